@@ -1,0 +1,77 @@
+//! The loops that take the time. Each is written once over an instruction-set token; only the
+//! dot product in [`dot`] differs between processors.
+//!
+//! Nothing here fuses a multiplication with an addition or approximates a root, so floating-point
+//! results are as reproducible as the integer ones.
+
+mod dot;
+mod lighting;
+mod project;
+mod resample;
+
+use std::{fmt, str::FromStr};
+
+use fearless_simd::Level;
+
+pub(crate) use lighting::{LOCAL_RADIUS, MID_GREY, UNIT_CONTRAST, even_locally, even_window};
+pub(crate) use project::{Projection, Shape};
+pub(crate) use resample::{Grid, halve, to_grey, warp};
+
+use crate::OptionsError;
+
+/// The vector instructions that a detector runs on. All give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InstructionSet {
+    /// What every processor of the build's target has: SSE2, NEON, wasm SIMD or none.
+    Portable,
+    /// AVX2, as on Haswell, Zen and later.
+    Avx2,
+    /// AVX-512 with VNNI, as on Ice Lake, Zen 4 and later.
+    Avx512Vnni,
+}
+
+impl InstructionSet {
+    const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512Vnni];
+
+    /// Those that this processor has, the fastest last.
+    pub fn available() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|set| set.level().is_some()).collect()
+    }
+
+    pub(crate) fn level(self) -> Option<Level> {
+        match self {
+            Self::Portable => Some(Level::baseline()),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx512Vnni => Level::new().as_avx512().map(Level::Avx512),
+            #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+            Self::Avx2 | Self::Avx512Vnni => None,
+        }
+    }
+}
+
+impl fmt::Display for InstructionSet {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512Vnni => "avx512-vnni",
+        })
+    }
+}
+
+impl FromStr for InstructionSet {
+    type Err = OptionsError;
+
+    fn from_str(name: &str) -> Result<Self, OptionsError> {
+        let named = |set: &Self| set.to_string().eq_ignore_ascii_case(name);
+        Self::ALL.into_iter().find(named).ok_or(OptionsError::UnknownInstructionSet)
+    }
+}
+
+#[cfg(test)]
+fn every_level() -> impl Iterator<Item = Level> {
+    InstructionSet::ALL.into_iter().filter_map(InstructionSet::level)
+}

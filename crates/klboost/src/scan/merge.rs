@@ -1,0 +1,35 @@
+//! From many overlapping candidates to few.
+
+use super::Candidate;
+use crate::{Rect, neighbours::leaders};
+
+/// Boxes with a greater intersection over union show the same object.
+const SAME_OBJECT: f32 = 0.3;
+/// A weaker box shows a part or the surroundings of an object if it shares this much of the
+/// smaller of the two.
+const NESTED: f32 = 0.7;
+
+/// Sorts strongest first, and drops each candidate that overlaps a stronger survivor by more than
+/// `max_overlap`.
+pub fn thin(mut candidates: Vec<Candidate>, aspect: f32, max_overlap: f32) -> Vec<Candidate> {
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    keep_leaders(candidates, aspect, |leader, other| leader.iou(other) > max_overlap)
+}
+
+/// Keeps the strongest candidate of each object.
+pub fn merge(candidates: Vec<Candidate>, aspect: f32) -> Vec<Candidate> {
+    keep_leaders(candidates, aspect, |leader, other| {
+        let nested = leader.intersection(other) > NESTED * leader.area().min(other.area());
+        nested || leader.iou(other) > SAME_OBJECT
+    })
+}
+
+fn keep_leaders(
+    candidates: Vec<Candidate>,
+    aspect: f32,
+    absorbs: impl Fn(&Rect, &Rect) -> bool,
+) -> Vec<Candidate> {
+    let boxes: Vec<_> = candidates.iter().map(|candidate| candidate.bounds(aspect)).collect();
+    let leads = leaders(&boxes, absorbs).into_iter().enumerate().map(|(own, leader)| own == leader);
+    candidates.into_iter().zip(leads).filter_map(|(found, leads)| leads.then_some(found)).collect()
+}
