@@ -1,0 +1,144 @@
+//! Image files, read upright.
+
+mod decode;
+mod jpeg;
+mod kind;
+mod pixels;
+mod write;
+
+use std::path::Path;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, RgbImage};
+use klboost::{Detection, Detector, Image, PixelFormat, Point};
+
+use crate::FileError;
+use decode::{Decoded, Wanted, decode};
+pub use kind::is_image;
+pub use write::write_picture;
+
+/// The most pixels that an image may have. A larger one is refused from its header alone.
+pub const MAX_PIXELS: u64 = 300_000_000;
+
+/// An upright grey image of at least one pixel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GreyImage(image::GrayImage);
+
+impl GreyImage {
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.0.width()
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.0.height()
+    }
+
+    /// The pixels, row by row, without padding.
+    pub fn into_pixels(self) -> Vec<u8> {
+        self.0.into_raw()
+    }
+
+    /// The image as a detector takes it.
+    pub fn view(&self) -> Image<'_> {
+        Image::new(self.0.as_raw(), self.width(), self.height(), PixelFormat::Grey)
+            .expect("the buffer was made for these dimensions")
+    }
+}
+
+/// An upright grey image that its decoder may have shrunk.
+#[derive(Clone, Debug)]
+pub struct ReducedImage {
+    /// The pixels.
+    pub grey: GreyImage,
+    /// How many pixels of the full image one pixel of `grey` spans: 1, 2, 4 or 8.
+    pub reduction: u32,
+    /// The width of the full upright image.
+    pub full_width: u32,
+    /// The height of the full upright image.
+    pub full_height: u32,
+    /// Where the top left corner of `grey` lies in the full image. A reduced size is rounded up,
+    /// and an EXIF turn can bring that excess to the top or the left.
+    pub origin: Point,
+    /// Whether the file's EXIF orientation turned or mirrored the stored pixels.
+    pub turned: bool,
+}
+
+impl ReducedImage {
+    /// The objects in the image, best first, in the pixels of the full upright image.
+    pub fn detect(&self, detector: &Detector) -> Vec<Detection> {
+        let mut detections = detector.detect_reduced(&self.grey.view(), self.reduction);
+        for detection in &mut detections {
+            detection.bounds.x += self.origin.x;
+            detection.bounds.y += self.origin.y;
+            for landmark in &mut detection.landmarks {
+                landmark.x += self.origin.x;
+                landmark.y += self.origin.y;
+            }
+        }
+        detections
+    }
+}
+
+/// Reads an image as upright grey, at full size.
+///
+/// The format is told from the content. Grey is the luma of Rec. 601, which is what a JPEG stores.
+/// Transparent parts are laid on white, and of an animation the first frame is read.
+///
+/// # Errors
+/// If the file cannot be read, is damaged, is of an unsupported kind, or exceeds [`MAX_PIXELS`].
+pub fn read_grey(path: &Path) -> Result<GreyImage, FileError> {
+    Ok(read_reduced(path, |_, _| 1)?.grey)
+}
+
+/// Like [`read_grey`], but a JPEG is shrunk while it is decoded, which saves time and memory.
+///
+/// `allowed_reduction` gets the full upright width and height, and answers 1, 2, 4 or 8, as
+/// [`Detector::allowed_reduction`] does. Other formats come at full size.
+///
+/// # Errors
+/// As [`read_grey`].
+pub fn read_reduced(
+    path: &Path,
+    allowed_reduction: impl Fn(u32, u32) -> u32,
+) -> Result<ReducedImage, FileError> {
+    let Decoded { pixels, orientation, reduction, upright_size: (full_width, full_height) } =
+        decode(path, Wanted::Grey(&allowed_reduction))?;
+    let grey = GreyImage(upright(pixels::grey(pixels), orientation).into_luma8());
+    let (reversed_x, reversed_y) = reversed_axes(orientation);
+    let start = |reversed: bool, full: u32, reduced: u32| {
+        if reversed { full as f32 - (reduced * reduction) as f32 } else { 0.0 }
+    };
+    let origin = Point {
+        x: start(reversed_x, full_width, grey.width()),
+        y: start(reversed_y, full_height, grey.height()),
+    };
+    let turned = orientation != Orientation::NoTransforms;
+    Ok(ReducedImage { grey, reduction, full_width, full_height, origin, turned })
+}
+
+/// Reads an image as upright colour, at full size.
+///
+/// # Errors
+/// As [`read_grey`].
+pub fn read_colour(path: &Path) -> Result<RgbImage, FileError> {
+    let decoded = decode(path, Wanted::Colour)?;
+    Ok(upright(pixels::colour(decoded.pixels), decoded.orientation).into_rgb8())
+}
+
+fn upright(stored: impl Into<DynamicImage>, orientation: Orientation) -> DynamicImage {
+    let mut image = stored.into();
+    image.apply_orientation(orientation);
+    image
+}
+
+/// Whether the upright image's x and y axes run against the stored axes that they come from.
+fn reversed_axes(orientation: Orientation) -> (bool, bool) {
+    match orientation {
+        Orientation::NoTransforms | Orientation::Rotate90FlipH => (false, false),
+        Orientation::FlipHorizontal | Orientation::Rotate90 => (true, false),
+        Orientation::FlipVertical | Orientation::Rotate270 => (false, true),
+        Orientation::Rotate180 | Orientation::Rotate270FlipH => (true, true),
+    }
+}

@@ -1,0 +1,72 @@
+//! The header of a CSV label file: which column holds what.
+
+use std::collections::HashMap;
+
+use csv::StringRecord;
+
+use crate::escape::plain_text;
+
+pub(super) const REQUIRED: [&str; 5] = ["image", "x", "y", "width", "height"];
+const MAX_COLUMNS: usize = 10_000;
+
+pub(super) struct Columns {
+    /// Every column's name, in its plain spelling.
+    pub names: Vec<String>,
+    pub image: usize,
+    /// The columns of x, y, width and height.
+    pub bounds: [usize; 4],
+    pub ignore: Option<usize>,
+    pub class: Option<usize>,
+    pub landmarks_by: Option<usize>,
+    pub landmark_names: Vec<String>,
+    /// The columns of each landmark's x and y in turn.
+    pub landmarks: Vec<usize>,
+}
+
+/// The required columns that `row` lacks to be the header.
+pub(super) fn missing_from(row: &StringRecord) -> Vec<&'static str> {
+    let names: Vec<_> = row.iter().take(MAX_COLUMNS).map(plain_name).collect();
+    REQUIRED.into_iter().filter(|required| !names.iter().any(|name| name == required)).collect()
+}
+
+/// `Left Eye X` is `left_eye_x`.
+fn plain_name(cell: &str) -> String {
+    plain_text(cell).to_lowercase().split_whitespace().collect::<Vec<_>>().join("_")
+}
+
+impl Columns {
+    pub(super) fn new(header: &StringRecord) -> Result<Self, String> {
+        if header.len() > MAX_COLUMNS {
+            return Err(format!("more than the limit of {MAX_COLUMNS} columns"));
+        }
+        let names: Vec<_> = header.iter().map(plain_name).collect();
+        let mut places: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (column, name) in names.iter().enumerate() {
+            places.entry(name).or_default().push(column);
+        }
+        let optional = |name: &str| match places.get(name).map(Vec::as_slice) {
+            None => Ok(None),
+            Some(&[column]) => Ok(Some(column)),
+            Some(_) => Err(format!("the column \"{name}\" appears more than once")),
+        };
+        let required = |name: &str| optional(name)?.ok_or(format!("no column \"{name}\""));
+
+        let (mut landmark_names, mut landmarks) = (Vec::new(), Vec::new());
+        for landmark in names.iter().filter_map(|name| name.strip_suffix("_x")) {
+            if let Some(y) = optional(&format!("{landmark}_y"))? {
+                landmark_names.push(landmark.to_owned());
+                landmarks.extend([required(&format!("{landmark}_x"))?, y]);
+            }
+        }
+        Ok(Self {
+            image: required("image")?,
+            bounds: [required("x")?, required("y")?, required("width")?, required("height")?],
+            ignore: optional("ignore")?,
+            class: optional("class")?,
+            landmarks_by: optional("landmarks_by")?,
+            landmark_names,
+            landmarks,
+            names,
+        })
+    }
+}

@@ -1,0 +1,34 @@
+//! The files that klboost reads and writes: images, folders and lists of them, and labels.
+//!
+//! Every image is handed over upright, after its EXIF turn, and every label refers to the upright
+//! image. Every failure is a [`FileError`], which names the file and, in a text file, the line.
+//!
+//! ```no_run
+//! use klboost_files::{Labels, read_grey};
+//!
+//! for labelled in Labels::read("faces.csv".as_ref())?.images {
+//!     let image = read_grey(&labelled.path)?;
+//!     labelled.check_fit(image.width(), image.height())?;
+//! }
+//! # Ok::<(), klboost_files::FileError>(())
+//! ```
+
+mod error;
+mod escape;
+mod folders;
+mod images;
+mod labels;
+mod lists;
+mod text;
+mod whole;
+
+pub use error::{Cause, FileError};
+pub use escape::{printable, spreadsheet_path, spreadsheet_text};
+pub use folders::{find_images, folder_of};
+pub use images::{
+    GreyImage, MAX_PIXELS, ReducedImage, is_image, read_colour, read_grey, read_reduced,
+    write_picture,
+};
+pub use labels::{ClassError, LabelledImage, Labels, Object};
+pub use lists::read_list;
+pub use whole::{read_model, write_whole};

@@ -1,0 +1,37 @@
+//! Text files, and the paths written in them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::FileError;
+use crate::whole::read_at_most;
+
+const MAX_TEXT_BYTES: u64 = 1 << 30;
+
+pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
+    text_from(File::open(path).map_err(|error| FileError::new(path, error))?, path)
+}
+
+/// Reads UTF-8, or the UTF-16 that a byte order mark announces. Errors call the source `name`.
+pub(crate) fn text_from(source: impl Read, name: &Path) -> Result<String, FileError> {
+    let bytes =
+        read_at_most(source, MAX_TEXT_BYTES).map_err(|cause| FileError::new(name, cause))?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed || text.contains('\0') {
+        let faulty = |line: &str| line.contains([char::REPLACEMENT_CHARACTER, '\0']);
+        let line = text.lines().position(faulty).unwrap_or(0) as u64 + 1;
+        return Err(FileError::at_line(name, line, "this is not UTF-8 text; save it as UTF-8"));
+    }
+    Ok(text.into_owned())
+}
+
+/// The file that `written` names from `folder`, whichever system's separators it has.
+pub(crate) fn written_path(folder: &Path, written: &str) -> PathBuf {
+    let literal = folder.join(written);
+    // Outside Windows a backslash can be part of a name.
+    if !written.contains('\\') || literal.exists() {
+        return literal;
+    }
+    folder.join(written.replace('\\', "/"))
+}
