@@ -1,0 +1,108 @@
+//! The `eval` job: how well a model finds what the labels mark.
+
+mod landmarks;
+mod scores;
+mod tally;
+
+use std::path::PathBuf;
+
+use klboost::{Detection, Detector, Model, Options};
+use klboost_files::{ClassError, FileError, LabelledImage, Labels};
+
+use crate::search::read_for;
+use crate::workers::in_order;
+use crate::{JobError, Progress, Search};
+pub use landmarks::LandmarkAccuracy;
+pub use scores::{CurvePoint, Scores};
+pub use tally::Tally;
+
+/// Measures a model on labelled images.
+#[derive(Clone, Debug, Default)]
+pub struct EvaluateJob {
+    /// The label file. Every object in its images must be marked.
+    pub labels: PathBuf,
+    /// The class to measure. By default the only one, or the one that the model finds.
+    pub class: Option<String>,
+    /// The model and the detector's options. `min_score` is the threshold to report on; the curve
+    /// always covers every score.
+    pub search: Search,
+}
+
+/// What an [`EvaluateJob`] measured.
+#[derive(Clone, Debug)]
+pub struct Evaluation {
+    /// The class that was measured.
+    pub class: String,
+    /// The measures, over the images that could be used.
+    pub scores: Scores,
+    /// The images that could not, and are left out with their objects.
+    pub failures: usize,
+}
+
+impl EvaluateJob {
+    /// Searches every labelled image and compares.
+    ///
+    /// # Errors
+    /// If the options, the model or the labels cannot be used, or the class is not clear. An image
+    /// that fails goes to `progress` and is counted in the result.
+    pub fn run(&self, progress: &mut dyn Progress) -> Result<Evaluation, JobError> {
+        let model = self.search.load_model()?;
+        let (labels, class) = self.read_labels(&model)?;
+        labels.warnings.iter().for_each(|warning| progress.warn(warning));
+
+        // Only to check the threshold, which the search below does not get.
+        Detector::new(model.clone(), &self.search.options)?;
+        let threshold = self.search.options.min_score.unwrap_or(model.min_score());
+        let mut tally = Tally::new(threshold, model.landmark_names(), &labels.landmark_names);
+        let options = Options { min_score: Some(0.0), ..self.search.options };
+        let (detector, at_once) =
+            Search { model: None, options }.plan(model, labels.images.len())?;
+
+        let (mut failures, mut turned) = (0, 0);
+        progress.begin(&|| labels.images.len());
+        let work = |image| (image, search(image, &detector));
+        in_order(labels.images.iter(), at_once, work, |(image, outcome)| {
+            match outcome {
+                Ok((detections, was_turned)) => {
+                    tally.add(&image.objects, &detections);
+                    turned += usize::from(was_turned && !image.objects.is_empty());
+                }
+                Err(error) => {
+                    failures += 1;
+                    progress.failed(&error);
+                }
+            }
+            progress.advance();
+            Ok(())
+        })?;
+        if turned > 0 {
+            let message = format!("{turned} of the images have an EXIF turn; boxes apply after it");
+            progress.warn(&FileError::new(&self.labels, message));
+        }
+        Ok(Evaluation { class, scores: tally.scores(), failures })
+    }
+
+    fn read_labels(&self, model: &Model) -> Result<(Labels, String), JobError> {
+        let mut labels = Labels::read(&self.labels)?;
+        if labels.images.is_empty() {
+            return Err(FileError::new(&self.labels, "there are no images in it").into());
+        }
+        let class = match labels.keep_class(self.class.as_deref()) {
+            Err(several @ ClassError::Several(_)) => {
+                labels.keep_class(Some(model.class())).map_err(|_| several)?
+            }
+            kept => kept?,
+        };
+        Ok((labels, class.unwrap_or_else(|| model.class().to_owned())))
+    }
+}
+
+/// The detections, and whether the image has an EXIF turn.
+fn search(
+    labelled: &LabelledImage,
+    detector: &Detector,
+) -> Result<(Vec<Detection>, bool), FileError> {
+    let image = read_for(detector, &labelled.path)?;
+    labelled.check_fit(image.full_width, image.full_height)?;
+    Ok((image.detect(detector), image.turned))
+}

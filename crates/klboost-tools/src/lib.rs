@@ -1,0 +1,33 @@
+//! klboost's whole jobs, from files to results.
+//!
+//! A job is a plain struct of choices with a `run` method. It tells a [`Progress`] of each image
+//! that it finishes or cannot use, and goes on; only a [`JobError`] ends it early.
+//!
+//! ```no_run
+//! use klboost_tools::{DetectJob, Format, Silent};
+//!
+//! let job = DetectJob {
+//!     paths: vec!["photos".into()],
+//!     format: Some(Format::Csv),
+//!     ..DetectJob::default()
+//! };
+//! let summary = job.run(&mut std::io::stdout(), &mut Silent)?;
+//! eprintln!("{} faces in {} photos", summary.detections, summary.images);
+//! # Ok::<(), klboost_tools::JobError>(())
+//! ```
+
+mod detect;
+mod error;
+mod evaluate;
+mod overwrite;
+mod progress;
+mod search;
+mod workers;
+
+pub use detect::{DetectJob, DetectSummary, Format};
+pub use error::JobError;
+pub use evaluate::{CurvePoint, EvaluateJob, Evaluation, LandmarkAccuracy, Scores, Tally};
+pub use overwrite::check_output;
+pub use progress::{Progress, Silent};
+pub use search::Search;
+pub use workers::thread_count;
