@@ -1,0 +1,8 @@
+//! The real binary, run as a user would run it.
+
+mod calls;
+mod eval;
+mod faces;
+mod pictures;
+mod records;
+mod scratch;
