@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use image::error::UnsupportedErrorKind;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
@@ -51,7 +52,6 @@ pub(super) fn decode(path: &Path, wanted: Wanted) -> Result<Decoded, FileError> 
 }
 
 fn decode_in_full(file: BufReader<File>, format: ImageFormat) -> Result<Decoded, Cause> {
-    let explain = |error: ImageError| Cause::from(format!("cannot decode the image: {error}"));
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
     let mut reader = ImageReader::with_format(file, format);
@@ -63,6 +63,16 @@ fn decode_in_full(file: BufReader<File>, format: ImageFormat) -> Result<Decoded,
     limits.reserve(decoder.total_bytes()).map_err(explain)?;
     let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?;
     Ok(Decoded { pixels, orientation, reduction: 1, upright_size })
+}
+
+fn explain(error: ImageError) -> Cause {
+    match error {
+        // The library's own words for this are "the color type `Unknown(24)`".
+        ImageError::Unsupported(what) if matches!(what.kind(), UnsupportedErrorKind::Color(_)) => {
+            "its colour encoding is not supported (in a TIFF: YCbCr, or grey with alpha)".into()
+        }
+        _ => format!("cannot decode the image: {error}").into(),
+    }
 }
 
 pub(super) fn checked_upright_size(

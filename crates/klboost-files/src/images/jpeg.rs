@@ -15,6 +15,7 @@ use crate::Cause;
 use crate::whole::read_at_most;
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
+const END_MARKER: [u8; 2] = [0xff, 0xd9];
 
 pub(super) fn decode(file: impl Read, wanted: Wanted) -> Result<Decoded, Cause> {
     let bytes = read_at_most(file, MAX_FILE_BYTES)?;
@@ -24,8 +25,9 @@ pub(super) fn decode(file: impl Read, wanted: Wanted) -> Result<Decoded, Cause> 
         .set_max_height(usize::MAX);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&bytes), options);
     // Otherwise the missing part of a cut file is filled with grey, and its objects are lost
-    // without a word. Strict mode would also refuse the harmless quirks of many cameras.
-    decoder.set_incremental_mode(true);
+    // without a word. Strict mode would also refuse the harmless quirks of many cameras. The mode
+    // costs memory, so a file that is plainly whole goes without.
+    decoder.set_incremental_mode(!bytes.ends_with(&END_MARKER));
     decoder.decode_headers().map_err(explain)?;
 
     let exif = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
