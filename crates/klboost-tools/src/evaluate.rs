@@ -89,7 +89,11 @@ impl EvaluateJob {
         }
         let class = match labels.keep_class(self.class.as_deref()) {
             Err(several @ ClassError::Several(_)) => {
-                labels.keep_class(Some(model.class())).map_err(|_| several)?
+                let kept = labels.keep_class(Some(model.class())).map_err(|_| several)?;
+                let message =
+                    format!("classes other than \"{}\" count as background", model.class());
+                labels.warnings.push(FileError::new(&self.labels, message));
+                kept
             }
             kept => kept?,
         };

@@ -31,7 +31,9 @@ fn the_class_is_the_chosen_one_or_else_the_models() {
     assert!(
         scratch.run("eval pets.csv --class dog", 0).stdout.starts_with("2 objects of class dog")
     );
-    assert!(scratch.run("eval all.csv", 0).stdout.starts_with("1 object of class face"));
+    let printed = scratch.run("eval all.csv", 0);
+    assert!(printed.stdout.starts_with("1 object of class face"));
+    assert!(printed.stderr.contains("classes other than \"face\""));
 }
 
 #[test]
