@@ -59,7 +59,7 @@ fn report(Evaluation { class, scores, failures }: &Evaluation) -> String {
     text + &curve_table(scores)
 }
 
-fn share(part: usize, whole: usize) -> String {
+pub(crate) fn share(part: usize, whole: usize) -> String {
     if whole == 0 {
         return "0 of 0".into();
     }

@@ -8,6 +8,7 @@ mod console;
 mod detect;
 mod eval;
 mod search;
+mod train;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -25,6 +26,7 @@ const AFTER_HELP: &str = "\
 Examples:
   klboost detect photo.jpg
   klboost detect photos --draw drawn -o faces.csv
+  klboost train labels.csv -o thing.klb
   klboost eval labels.csv
 
 Exit status: 0 all done; 1 some input failed, and the rest was done; 2 wrong call.";
@@ -44,6 +46,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Detect(detect::Arguments),
+    Train(train::Arguments),
     Eval(eval::Arguments),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(klboost completions bash)")]
@@ -65,6 +68,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     };
     let failures = match command {
         Command::Detect(arguments) => detect::run(arguments, threads),
+        Command::Train(arguments) => train::run(arguments, threads),
         Command::Eval(arguments) => eval::run(arguments, threads),
         Command::Completions { shell } => print_completions(shell).map(|()| 0),
     };

@@ -22,6 +22,7 @@ mod evaluate;
 mod overwrite;
 mod progress;
 mod search;
+mod train;
 mod workers;
 
 pub use detect::{DetectJob, DetectSummary, Format};
@@ -30,4 +31,5 @@ pub use evaluate::{CurvePoint, EvaluateJob, Evaluation, LandmarkAccuracy, Scores
 pub use overwrite::check_output;
 pub use progress::{Progress, Silent};
 pub use search::Search;
+pub use train::{Review, Survey, Suspect, TrainJob, TrainSummary, TrainingProgress};
 pub use workers::thread_count;

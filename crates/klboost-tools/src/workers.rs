@@ -17,6 +17,12 @@ pub fn thread_count(asked: Option<NonZeroUsize>) -> usize {
     asked.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from).min(MAX_THREADS)
 }
 
+/// Rayon's global pool would hang in a process that has forked.
+pub(crate) fn own_pool(threads: usize) -> Result<rayon::ThreadPool, JobError> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| JobError::WrongCall(format!("cannot start {threads} threads: {error}")))
+}
+
 /// Calls `work` on `threads` threads and `deliver` on this one, until `deliver` fails.
 pub(crate) fn in_order<Item: Send, Outcome: Send>(
     items: impl Iterator<Item = Item>,
@@ -27,12 +33,7 @@ pub(crate) fn in_order<Item: Send, Outcome: Send>(
     if threads == 1 {
         return items.map(work).try_for_each(deliver);
     }
-    // Rayon's global pool would hang in a process that has forked.
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(|error| JobError::WrongCall(format!("cannot start {threads} threads: {error}")))?;
-    pool.in_place_scope_fifo(|scope| {
+    own_pool(threads)?.in_place_scope_fifo(|scope| {
         let work = &work;
         let mut started = items.fuse().map(|item| {
             let (sender, receiver) = mpsc::sync_channel(1);

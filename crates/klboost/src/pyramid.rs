@@ -81,9 +81,8 @@ impl<'a> Pyramid<'a> {
     /// the size of one of its pixels, and its angle. Beyond the image the edge repeats.
     ///
     /// # Panics
-    /// If `width` is below 8.
+    /// If `width` is zero.
     pub fn cut(&self, frame: &Pose, width: usize, patch: &mut [u8]) {
-        assert!(width >= 8, "a patch is at least 8 pixels wide");
         let (mut octave, mut shrink) = (0, 1.0);
         while frame.size * shrink > Self::MAX_SPACING && octave + 1 < self.octaves.len() {
             (octave, shrink) = (octave + 1, shrink / 2.0);

@@ -24,7 +24,7 @@ impl Cascade {
 
         let (first, last) = (&self.steps[0], &self.steps[self.steps.len() - 1]);
         require(first.view.lighting == Lighting::Local, "the first step needs local lighting")?;
-        require(first.passes == 1, "the first step must make one pass")?;
+        require(first.second_look.is_none(), "the first step cannot take a second look")?;
         require(first.stride() <= first.view.width, "the first step's windows leave gaps")?;
         let sizes = first.view.object_size / 2.0..=65536.0;
         require(sizes.contains(&self.min_size), "the smallest size is out of range")?;
@@ -40,7 +40,6 @@ impl Step {
         let fits = (16..=256).contains(&view.width) && (4..=256).contains(&view.height);
         require(fits, "a patch must be 16 to 256 wide and 4 to 256 high")?;
         require((2.0..=256.0).contains(&view.object_size), "an object size is out of range")?;
-        require((1..=4).contains(&self.passes), "a step must make 1 to 4 passes")?;
         require(!self.threshold.is_nan(), "a threshold is not a number")?;
         require((0.0..=1.0).contains(&self.max_overlap), "an overlap is not a share")?;
         require(self.channels.len() <= 16, "a step may have 16 layers of channels")?;
@@ -81,12 +80,7 @@ impl Layer {
         require(self.biases.iter().all(|bias| biases.contains(bias)), "a bias is too large")?;
         let in_range = |scale| (0.0..=Self::MAX_SCALE).contains(scale);
         require(self.scales.iter().all(in_range), "a scale is out of range")?;
-        let fits_16_bits = |run: &[i8; 16]| {
-            let part = |sign: i16| run.iter().map(|&w| (sign * i16::from(w)).max(0)).sum::<i16>();
-            i32::from(part(1).max(part(-1))) <= Self::MAX_RUN_SUM
-        };
-        let runs = self.weights.as_chunks().0;
-        require(runs.iter().all(fits_16_bits), "a run of weights is too large")?;
+        require(Self::runs_fit(&self.weights), "a run of weights is too large")?;
         let places = |length: usize, read: usize| (length - read) / self.stride + 1;
         Ok([places(width, self.width), places(height, self.height), self.outputs()])
     }

@@ -76,10 +76,11 @@ pub struct Step {
     /// object in the window's frame: x, y, the logarithm of its size, its angle, its
     /// [stretch](Candidate::stretch), and x and y of each landmark, if any.
     pub regression: Option<Layer>,
-    /// How often the step runs, each time on the pose that it last found. The score is the mean.
-    pub passes: u8,
-    /// Windows that score less are dropped, after each pass.
+    /// Windows that score less are dropped.
     pub threshold: f32,
+    /// A window that scores at least this is looked at again, where the regression has put it, and
+    /// gets the mean of the two scores.
+    pub second_look: Option<f32>,
     /// Of two kept windows with a greater intersection over union, the weaker is dropped.
     pub max_overlap: f32,
 }
@@ -133,6 +134,14 @@ impl Layer {
     pub const MAX_BIAS: i32 = 1 << 24;
     /// The largest scale. With the other limits it keeps outputs within 32 bits.
     pub const MAX_SCALE: f32 = 16.0;
+
+    /// Whether these weights keep to [`Layer::MAX_RUN_SUM`].
+    pub fn runs_fit(weights: &[i8]) -> bool {
+        weights.as_chunks::<16>().0.iter().all(|run| {
+            let part = |sign: i16| run.iter().map(|&w| (sign * i16::from(w)).max(0)).sum::<i16>();
+            i32::from(part(1).max(part(-1))) <= Self::MAX_RUN_SUM
+        })
+    }
 
     /// The weights of one output.
     pub fn inputs(&self) -> usize {

@@ -6,16 +6,18 @@
 
 mod dot;
 mod lighting;
+mod octaves;
 mod project;
-mod resample;
+mod warp;
 
 use std::{fmt, str::FromStr};
 
 use fearless_simd::Level;
 
 pub(crate) use lighting::{LOCAL_RADIUS, MID_GREY, UNIT_CONTRAST, even_locally, even_window};
+pub(crate) use octaves::{halve, to_grey};
 pub(crate) use project::{Projection, Shape};
-pub(crate) use resample::{Grid, halve, to_grey, warp};
+pub(crate) use warp::{Grid, warp};
 
 use crate::OptionsError;
 

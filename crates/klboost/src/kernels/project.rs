@@ -106,7 +106,7 @@ impl Projection {
             // As many places at once as keep the sums in registers.
             match register_bytes(simd) {
                 64 => self.in_tiles::<_, O, 8>(simd, input, row, places, output),
-                32 => self.in_tiles::<_, O, 3>(simd, input, row, places, output),
+                32 => self.in_tiles::<_, O, 6>(simd, input, row, places, output),
                 _ => self.in_tiles::<_, O, 2>(simd, input, row, places, output),
             }
         });

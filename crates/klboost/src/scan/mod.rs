@@ -67,14 +67,21 @@ impl Scanner {
     /// # Panics
     /// If the model has no such step.
     pub fn refine(&self, pyramid: &Pyramid, index: usize, earlier: &[Candidate]) -> Vec<Candidate> {
-        let batches: Vec<_> = earlier.chunks(BATCH).collect();
+        let (step, batches) = (self.step(index), earlier.chunks(BATCH).collect::<Vec<_>>());
         let kept = threads::flat_map(self.threads, &batches, |batch| {
-            let passes = 0..self.step(index).passes;
-            passes.fold(Vec::new(), |kept, pass| {
-                self.look_closer(pyramid, index, pass, if pass == 0 { batch } else { &kept })
-            })
+            let mut kept = self.look(pyramid, index, batch, step.threshold);
+            let likely =
+                |found: &mut Candidate| step.second_look.is_some_and(|least| found.score >= least);
+            let first_looks: Vec<_> = kept.extract_if(.., likely).collect();
+            let second_looks = self.look(pyramid, index, &first_looks, f32::NEG_INFINITY);
+            kept.extend(first_looks.iter().zip(second_looks).map(|(first, second)| Candidate {
+                window: first.window,
+                score: f32::midpoint(first.score, second.score),
+                ..second
+            }));
+            kept
         });
-        merge::thin(kept, self.model.cascade().aspect, self.step(index).max_overlap)
+        merge::thin(kept, self.model.cascade().aspect, step.max_overlap)
     }
 
     /// One candidate for each object, from candidates given strongest first.
@@ -87,47 +94,40 @@ impl Scanner {
     }
 
     fn sieve_tile(&self, pyramid: &Pyramid, tile: &Tile) -> Vec<Candidate> {
-        let (step, mut kept) = (self.step(0), Vec::new());
         SCRATCH.with_borrow_mut(|scratch| {
             let shape = self.render(pyramid, &tile.view, [tile.pose()].into_iter(), scratch);
-            self.model.packed[0].run(
-                (self.level, step),
-                (&scratch.patches, shape),
-                &mut scratch.buffers,
-                |_, score| score >= step.threshold,
-                |at, score, outputs| {
-                    kept.push(Candidate::regressed(tile.window(at), score, outputs))
-                },
-            );
-        });
-        kept
+            self.classify(0, shape, self.step(0).threshold, |at| tile.window(at), scratch)
+        })
     }
 
-    fn look_closer(
+    /// Runs a step at each candidate's pose, and returns those that reach the threshold.
+    fn look(
         &self,
         pyramid: &Pyramid,
         index: usize,
-        pass: u8,
         batch: &[Candidate],
+        threshold: f32,
     ) -> Vec<Candidate> {
-        let (step, mut kept) = (self.step(index), Vec::new());
-        let pass = f32::from(pass);
-        let mean = |at: usize, score: f32| (batch[at].score * pass + score) / (pass + 1.0);
         SCRATCH.with_borrow_mut(|scratch| {
             let windows = batch.iter().map(|candidate| candidate.pose);
-            let shape = self.render(pyramid, &step.view, windows, scratch);
-            self.model.packed[index].run(
-                (self.level, step),
-                (&scratch.patches, shape),
-                &mut scratch.buffers,
-                |at, score| mean(at, score) >= step.threshold,
-                |at, score, outputs| {
-                    let found = Candidate::regressed(batch[at].pose, mean(at, score), outputs);
-                    let window = if pass == 0.0 { found.window } else { batch[at].window };
-                    kept.push(Candidate { window, ..found });
-                },
-            );
-        });
+            let shape = self.render(pyramid, &self.step(index).view, windows, scratch);
+            self.classify(index, shape, threshold, |at| batch[at].pose, scratch)
+        })
+    }
+
+    fn classify(
+        &self,
+        index: usize,
+        shape: Shape,
+        threshold: f32,
+        window: impl Fn(usize) -> Pose,
+        scratch: &mut Scratch,
+    ) -> Vec<Candidate> {
+        let (mut kept, patches) = (Vec::new(), (&scratch.patches[..], shape));
+        let keep = |at, score, outputs: &[i16]| {
+            kept.push(Candidate::regressed(window(at), score, outputs))
+        };
+        self.model.packed[index].run(self.level, patches, threshold, &mut scratch.buffers, keep);
         kept
     }
 

@@ -1,6 +1,6 @@
 //! One step on a stack of patches or on a tile of an image: channels, features, regression.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, i16x16, prelude::*};
 
 use crate::{
     cascade::Step,
@@ -11,7 +11,10 @@ use crate::{
 pub struct PackedStep {
     channels: Vec<Projection>,
     features: Projection,
-    regression: Option<Projection>,
+    tables: Vec<i16>,
+    bins: usize,
+    /// With the number of its outputs that mean something.
+    regression: Option<(Projection, usize)>,
 }
 
 /// Memory that is kept from one call to the next.
@@ -28,18 +31,23 @@ impl PackedStep {
         Self {
             channels: step.channels.iter().map(Projection::new).collect(),
             features: Projection::new(&step.features),
-            regression: step.regression.as_ref().map(Projection::new),
+            tables: step.tables.clone(),
+            bins: step.bins(),
+            regression: step
+                .regression
+                .as_ref()
+                .map(|layer| (Projection::new(layer), layer.outputs())),
         }
     }
 
-    /// Scores every window of `pixels`. Each whose score `passes` goes to `keep` with its index,
-    /// its score and its regression outputs.
+    /// Scores every window of `pixels`. Each that reaches the threshold goes to `keep` with its
+    /// index, its score and its regression outputs.
     pub fn run(
         &self,
-        (level, step): (Level, &Step),
+        level: Level,
         (pixels, mut shape): (&[u8], Shape),
+        threshold: f32,
         buffers: &mut Buffers,
-        passes: impl Fn(usize, f32) -> bool,
         mut keep: impl FnMut(usize, f32, &[i16]),
     ) {
         let Buffers { maps: [map, next], places, values, kept } = buffers;
@@ -53,25 +61,25 @@ impl PackedStep {
 
         self.features.places(shape, places);
         let windows = self.features.apply(level, channels, places, values);
-        let bins = step.bins();
         kept.clear();
-        dispatch!(level, _ => {
+        dispatch!(level, simd => {
             for (index, values) in windows.chunks_exact(self.features.outputs()).enumerate() {
-                let score = look_up(&step.tables, bins, values);
-                if passes(index, score) {
+                let score = look_up(simd, &self.tables, self.bins, values);
+                if score >= threshold {
                     places[kept.len()] = places[index];
                     kept.push((index, score));
                 }
             }
         });
 
-        let (outputs, stored) = match &self.regression {
-            Some(layer) => {
-                (layer.apply(level, channels, &places[..kept.len()], values), layer.outputs())
-            }
-            None => (&[][..], 0),
+        let (outputs, stored, used) = match &self.regression {
+            Some((layer, used)) => (
+                layer.apply(level, channels, &places[..kept.len()], values),
+                layer.outputs(),
+                *used,
+            ),
+            None => (&[][..], 0, 0),
         };
-        let used = step.regression.as_ref().map_or(0, |layer| layer.outputs());
         for (rank, &(index, score)) in kept.iter().enumerate() {
             keep(index, score, &outputs[rank * stored..][..used]);
         }
@@ -79,8 +87,15 @@ impl PackedStep {
 }
 
 #[inline(always)]
-fn look_up(tables: &[i16], bins: usize, values: &[i16]) -> f32 {
-    let entry = |(table, &value): (&[i16], &i16)| table[(value.max(0) as usize).min(bins - 1)];
-    tables.chunks_exact(bins).zip(values).map(entry).map(i32::from).sum::<i32>() as f32
-        * Step::SCORE_UNIT
+fn look_up<S: Simd>(simd: S, tables: &[i16], bins: usize, values: &[i16]) -> f32 {
+    let mut sum = 0;
+    for (tables, values) in tables.chunks(16 * bins).zip(values.as_chunks().0) {
+        let clamped = i16x16::load_array_ref(simd, values).max(0).min(bins as i16 - 1);
+        for (feature, &bin) in clamped.cast_unsigned().as_array().iter().enumerate() {
+            // The last sixteen may be short of features.
+            sum +=
+                tables.get(feature * bins + usize::from(bin)).map_or(0, |&entry| i32::from(entry));
+        }
+    }
+    sum as f32 * Step::SCORE_UNIT
 }

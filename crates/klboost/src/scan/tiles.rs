@@ -9,7 +9,7 @@ use crate::{
 
 /// The windows of a tile, across and down. Larger tiles leave the cache; smaller ones spend more
 /// on their rims.
-const MAX_WINDOWS: (usize, usize) = (96, 40);
+const MAX_WINDOWS: (usize, usize) = (96, 64);
 
 /// How much larger than the image's shorter side an object may be.
 const OVERHANG: f32 = 1.2;

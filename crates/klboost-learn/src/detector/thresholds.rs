@@ -1,0 +1,85 @@
+//! Setting thresholds and probabilities on the held-back images.
+
+use faer::{Mat, col};
+use klboost::cascade::{Calibration, Scanner};
+use rayon::prelude::*;
+
+use super::backgrounds::Backgrounds;
+use crate::boost::{fit_logistic, sigmoid};
+
+/// No threshold is lower than this score, which a step gives to what it is sure is background.
+pub const LOWEST_THRESHOLD: f32 = -4.5;
+/// Calibration leans on the raw score as much as on this many objects.
+const PRIOR_WEIGHT: f32 = 6.0;
+
+/// What a cascade lets through of the background.
+pub struct FalseAlarms {
+    /// The highest first.
+    scores: Vec<f32>,
+    pub megapixels: f32,
+}
+
+impl FalseAlarms {
+    /// Searches backdrops until they add up to about `megapixels`.
+    pub fn count(scanner: &Scanner, backgrounds: &Backgrounds, megapixels: f32) -> Self {
+        let mut alarms = Self { scores: Vec::new(), megapixels: 0.0 };
+        backgrounds.search(
+            0,
+            |backdrop| backdrop.false_alarms(scanner, &backdrop.canvas.pyramid()),
+            |found, searched| {
+                alarms.scores.extend(found.iter().map(|candidate| candidate.score));
+                alarms.megapixels = searched;
+                searched < megapixels
+            },
+        );
+        alarms.scores.par_sort_by(|a, b| b.total_cmp(a));
+        alarms
+    }
+
+    /// The threshold that lets this many through in a megapixel.
+    pub fn threshold(&self, per_megapixel: f32) -> f32 {
+        let allowed = (per_megapixel * self.megapixels) as usize;
+        self.scores.get(allowed).map_or(LOWEST_THRESHOLD, |score| score.max(LOWEST_THRESHOLD))
+    }
+
+    /// Platt's scaling, for a world of `megapixels` of this background and of `objects` objects
+    /// whose scores are distributed as `found` is.
+    pub fn calibrate(&self, megapixels: f32, found: &[f32], objects: f32) -> Calibration {
+        let of_objects = found.iter().map(|&score| (score, true, objects / found.len() as f32));
+        let of_background =
+            self.scores.iter().map(|&score| (score, false, megapixels / self.megapixels));
+        let prior = [-2.0, 2.0].into_iter().flat_map(|score: f32| {
+            [
+                (score, true, PRIOR_WEIGHT * sigmoid(score)),
+                (score, false, PRIOR_WEIGHT * sigmoid(-score)),
+            ]
+        });
+        let rows: Vec<_> = of_objects.chain(of_background).chain(prior).collect();
+        let inputs = Mat::from_fn(rows.len(), 2, |row, column| [rows[row].0, 1.0][column]);
+        let (positive, weights): (Vec<_>, Vec<_>) = rows.iter().map(|row| (row.1, row.2)).unzip();
+        let mut fitted = col![1.0, 0.0];
+        fit_logistic(inputs.as_ref(), &positive, &weights, &mut fitted);
+        // Beyond this range, probabilities would no longer keep the scores apart.
+        Calibration { slope: fitted[0].clamp(0.1, 2.0), offset: fitted[1] }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::{Draw, Seed};
+
+    #[test]
+    fn gaussian_scores_give_bayes_posterior() {
+        // Unit Gaussians at -0.75 and 0.75 have log-odds of 1.5 x, plus those of the prior.
+        let mut random = Seed(1).stream();
+        let mut scores =
+            |mean: f32| (0..20_000).map(|_| mean + random.normal(1.0)).collect::<Vec<_>>();
+        let alarms = FalseAlarms { scores: scores(-0.75), megapixels: 10.0 };
+        let Calibration { slope, offset } = alarms.calibrate(5.0, &scores(0.75), 1000.0);
+        assert!(
+            (slope - 1.5).abs() < 0.05 && (offset - 0.1f32.ln()).abs() < 0.05,
+            "{slope} {offset}"
+        );
+    }
+}
