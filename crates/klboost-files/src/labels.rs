@@ -2,7 +2,6 @@
 
 mod csv_columns;
 mod csv_file;
-mod decimals;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! The files that klboost reads and writes: images, folders and lists of them, and labels.
+//! The files that klboost reads and writes: images, folders and lists of them, labels, tables.
 //!
 //! Every image is handed over upright, after its EXIF turn, and every label refers to the upright
 //! image. Every failure is a [`FileError`], which names the file and, in a text file, the line.
@@ -13,12 +13,15 @@
 //! # Ok::<(), klboost_files::FileError>(())
 //! ```
 
+mod csv_rows;
+mod decimals;
 mod error;
 mod escape;
 mod folders;
 mod images;
 mod labels;
 mod lists;
+mod tables;
 mod text;
 mod whole;
 
@@ -31,4 +34,5 @@ pub use images::{
 };
 pub use labels::{ClassError, LabelledImage, Labels, Object};
 pub use lists::read_list;
+pub use tables::{Column, Header, Matrix, Reading, TableFile};
 pub use whole::{read_model, write_whole};

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use csv::StringRecord;
 
-use crate::escape::plain_text;
+use crate::csv_rows::{MAX_COLUMNS, plain_name};
 
 pub(super) const REQUIRED: [&str; 5] = ["image", "x", "y", "width", "height"];
-const MAX_COLUMNS: usize = 10_000;
 
 pub(super) struct Columns {
     /// Every column's name, in its plain spelling.
@@ -27,11 +26,6 @@ pub(super) struct Columns {
 pub(super) fn missing_from(row: &StringRecord) -> Vec<&'static str> {
     let names: Vec<_> = row.iter().take(MAX_COLUMNS).map(plain_name).collect();
     REQUIRED.into_iter().filter(|required| !names.iter().any(|name| name == required)).collect()
-}
-
-/// `Left Eye X` is `left_eye_x`.
-fn plain_name(cell: &str) -> String {
-    plain_text(cell).to_lowercase().split_whitespace().collect::<Vec<_>>().join("_")
 }
 
 impl Columns {

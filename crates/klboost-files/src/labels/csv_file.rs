@@ -3,32 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use csv::StringRecord;
 use klboost::{Point, Rect};
 
 use super::csv_columns::{Columns, REQUIRED, missing_from};
-use super::decimals::Decimals;
 use super::{LabelledImage, Labels, Object};
 use crate::FileError;
+use crate::csv_rows::{DELIMITERS, MAX_TITLE_ROWS, Row, rows};
+use crate::decimals::Decimals;
 use crate::escape::plain_text;
 use crate::text::written_path;
-
-const DELIMITERS: [u8; 4] = *b",;\t|";
-/// How far down the header may be, under titles and notes.
-const MAX_TITLE_ROWS: usize = 50;
-
-struct Row {
-    cells: StringRecord,
-    line: u64,
-    /// Whether a quote was left open, and took the rest of the file into this row.
-    runs_on: bool,
-}
-
-impl Row {
-    fn cell(&self, column: impl Into<Option<usize>>) -> &str {
-        column.into().and_then(|column| self.cells.get(column)).unwrap_or("")
-    }
-}
 
 pub(super) fn parse(text: &str, path: &Path) -> Result<Labels, FileError> {
     let (delimiter, header) = find_header(text).map_err(|cause| FileError::new(path, cause))?;
@@ -46,44 +29,8 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Labels, FileError> {
     for row in rows(text, delimiter).filter(is_data) {
         reader.add(&row).map_err(|cause| FileError::at_line(path, row.line, cause))?;
     }
-    if let Some((line, value)) = reader.decimals.ambiguity() {
-        let message = format!(
-            "\"{value}\" may be a fraction or thousands; \
-             save without thousands separators, and not with exactly three decimals"
-        );
-        return Err(FileError::at_line(path, line, message));
-    }
+    reader.decimals.check(path)?;
     Ok(reader.labels)
-}
-
-/// The rows that are not empty, with their cells trimmed.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes());
-    // The library's own line numbers are off after blank lines and with CR or CRLF endings.
-    let mut next_line = 1;
-    let all = std::iter::from_fn(move || {
-        let mut cells = StringRecord::new();
-        let start = reader.position().byte() as usize;
-        reader.read_record(&mut cells).expect("text in memory is readable").then_some(())?;
-        let end = reader.position().byte() as usize;
-        let written = text[start..end].trim_start_matches(['\r', '\n']);
-        let line = next_line + line_ends(text, start, end - written.len());
-        next_line += line_ends(text, start, end);
-        let runs_on =
-            written.trim_end().contains(['\r', '\n']) && written.matches('"').count() % 2 == 1;
-        Some(Row { cells, line, runs_on })
-    });
-    all.filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
-}
-
-fn line_ends(text: &str, start: usize, end: usize) -> u64 {
-    let ends_line = |&at: &usize| matches!(text.as_bytes()[at..], [b'\n' | b'\r', ..]);
-    (start..end).filter(ends_line).filter(|&at| !text[at..].starts_with("\r\n")).count() as u64
 }
 
 /// The row with the required columns, and the delimiter under which it has them.
@@ -119,12 +66,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn add(&mut self, row: &Row) -> Result<(), String> {
-        if row.runs_on {
-            return Err("a quote opens in this row and is never closed".into());
-        }
-        if row.cells.iter().skip(self.columns.names.len()).any(|cell| !cell.is_empty()) {
-            return Err("more cells than the header has; quote any that hold the delimiter".into());
-        }
+        row.check(self.columns.names.len())?;
         let written = row.cell(self.columns.image);
         if written.is_empty() {
             return Err("the image is blank".into());
