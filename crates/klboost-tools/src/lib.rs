@@ -21,6 +21,7 @@ mod error;
 mod evaluate;
 mod overwrite;
 mod progress;
+pub mod report;
 mod search;
 mod train;
 mod workers;
