@@ -2,12 +2,19 @@
 
 use std::{fmt, sync::Arc};
 
-use crate::{ModelError, cascade::Cascade, format, scan::PackedStep};
+use crate::{
+    ModelError,
+    cascade::Cascade,
+    format,
+    scan::{PackedStage, PackedStep},
+};
 
 /// A trained detector. It is immutable, and clones share its memory.
 #[derive(Clone)]
 pub struct Model {
     cascade: Arc<Cascade>,
+    pub(crate) stages: Arc<[PackedStage]>,
+    /// The steps after the stages.
     pub(crate) packed: Arc<[PackedStep]>,
 }
 
@@ -30,8 +37,9 @@ impl Model {
     /// If the parts do not fit together, or a number is out of range.
     pub fn new(cascade: Cascade) -> Result<Self, ModelError> {
         cascade.check().map_err(ModelError::Invalid)?;
-        let packed = cascade.steps.iter().map(PackedStep::new).collect();
-        Ok(Self { cascade: Arc::new(cascade), packed })
+        let stages: Arc<[_]> = cascade.stages().iter().map(PackedStage::new).collect();
+        let packed = cascade.steps[stages.len()..].iter().map(PackedStep::new).collect();
+        Ok(Self { cascade: Arc::new(cascade), stages, packed })
     }
 
     /// Reads the contents of a model file.
@@ -83,6 +91,6 @@ impl Model {
 
 impl fmt::Debug for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Model({:?}, {} steps)", self.class(), self.packed.len())
+        write!(formatter, "Model({:?}, {} steps)", self.class(), self.cascade.steps.len())
     }
 }

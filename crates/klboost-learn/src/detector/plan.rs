@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use klboost::cascade::{Calibration, Cascade, Step};
+use klboost::cascade::{Calibration, Cascade, Merging, Step};
 
 use super::{
     Dataset, Object, Scene, TrainingOptions,
@@ -116,8 +116,9 @@ impl Plan {
             landmark_names: if whole { dataset.landmark_names.clone() } else { Vec::new() },
             aspect: self.shape.aspect,
             min_size: self.min_size,
-            sizes_per_octave: self.sizes_per_octave,
+            sizes_per_octave: self.sizes_per_octave.into(),
             steps,
+            merging: Merging::Strongest,
             calibration: Calibration { slope: 1.0, offset: 0.0 },
             min_score: 0.5,
             provenance: Vec::new(),

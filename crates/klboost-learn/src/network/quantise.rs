@@ -43,6 +43,7 @@ impl Network {
             second_look: None,
             threshold: f32::NEG_INFINITY,
             max_overlap: 1.0,
+            stage: None,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The rules that a cascade must keep, so that scanning with it cannot panic, overflow or take
 //! unbounded memory. A broken rule is returned in words.
 
-use super::{Cascade, Layer, Lighting, Step};
+use super::{Cascade, Layer, Lighting, Merging, Rectangle, Stage, Step};
 
 type Checked = Result<(), &'static str>;
 
@@ -14,16 +14,22 @@ impl Cascade {
         require((1..=64).contains(&self.steps.len()), "there must be 1 to 64 steps")?;
         require((1.0 / 64.0..=64.0).contains(&self.aspect), "the aspect is out of range")?;
         require(
-            (1..=16).contains(&self.sizes_per_octave),
+            (1.0..=16.0).contains(&self.sizes_per_octave),
             "there must be 1 to 16 sizes an octave",
         )?;
         require((0.0..=1.0).contains(&self.min_score), "the least score is not a probability")?;
         let (slope, offset) = (self.calibration.slope, self.calibration.offset);
         require(slope > 0.0 && (slope + offset).is_finite(), "the calibration must rise")?;
+        if let Merging::Mean { agreement } = self.merging {
+            require((0.0..=1024.0).contains(&agreement), "the agreement is out of range")?;
+        }
         self.steps.iter().try_for_each(Step::check)?;
 
         let (first, last) = (&self.steps[0], &self.steps[self.steps.len() - 1]);
-        require(first.view.lighting == Lighting::Local, "the first step needs local lighting")?;
+        require(first.view.lighting != Lighting::Window, "the first step's lighting cannot slide")?;
+        let (stages, later) = self.steps.split_at(self.stages().len());
+        require(later.iter().all(|step| step.stage.is_none()), "stages must come first")?;
+        require(stages.iter().all(|step| step.view == first.view), "stages must share a view")?;
         require(first.second_look.is_none(), "the first step cannot take a second look")?;
         require(first.stride() <= first.view.width, "the first step's windows leave gaps")?;
         let sizes = first.view.object_size / 2.0..=65536.0;
@@ -37,13 +43,44 @@ impl Cascade {
 impl Step {
     fn check(&self) -> Checked {
         let view = &self.view;
-        let fits = (16..=256).contains(&view.width) && (4..=256).contains(&view.height);
-        require(fits, "a patch must be 16 to 256 wide and 4 to 256 high")?;
         require((2.0..=256.0).contains(&view.object_size), "an object size is out of range")?;
         require(!self.threshold.is_nan(), "a threshold is not a number")?;
         require((0.0..=1.0).contains(&self.max_overlap), "an overlap is not a share")?;
-        require(self.channels.len() <= 16, "a step may have 16 layers of channels")?;
+        let as_stage = (view.lighting == Lighting::Contrast) == self.stage.is_some();
+        require(as_stage, "stages, and only they, are lit by contrast")?;
+        self.stage.as_ref().map_or_else(|| self.check_layers(), |stage| self.check_stage(stage))?;
+        let whole = self.tables.len().is_multiple_of(self.features.outputs());
+        require(whole && (2..=4096).contains(&self.bins()), "each feature needs 2 to 4,096 bins")
+    }
 
+    fn check_stage(&self, Stage { offsets, rectangles }: &Stage) -> Checked {
+        let (features, width, height) = (&self.features, self.view.width, self.view.height);
+        let plain = self.channels.is_empty() && self.regression.is_none();
+        require(plain && self.second_look.is_none(), "a stage only scores pixels")?;
+        let fits = (4..=128).contains(&width) && (4..=128).contains(&height);
+        require(fits && width * height <= 1024, "a stage's patch is out of range")?;
+        let whole = (features.width, features.height, features.channels) == (width, height, 1);
+        require(whole, "features must read the whole window")?;
+        let outputs = features.outputs();
+        require(outputs <= 512 && rectangles.len() <= 8 * outputs, "a stage is too large")?;
+        let weights = [0, outputs * width * height].contains(&features.weights.len());
+        require(weights && offsets.len() == outputs, "a stage's lengths disagree")?;
+        require(offsets.iter().all(|offset| offset.abs() <= 1e6), "an offset is too large")?;
+        let inside = |part: &Rectangle| {
+            let end = |start: u8, length: u8| usize::from(start) + usize::from(length);
+            let fits = end(part.x, part.width) <= width && end(part.y, part.height) <= height;
+            fits && part.feature < outputs
+        };
+        require(rectangles.iter().all(inside), "a rectangle is outside its window")?;
+        let flat = self.flat_features();
+        flat.check([flat.width, 1, 1]).map(drop)
+    }
+
+    fn check_layers(&self) -> Checked {
+        let view = &self.view;
+        let fits = (16..=256).contains(&view.width) && (4..=256).contains(&view.height);
+        require(fits, "a patch must be 16 to 256 wide and 4 to 256 high")?;
+        require(self.channels.len() <= 16, "a step may have 16 layers of channels")?;
         let mut map = [view.width, view.height, 1];
         for layer in &self.channels {
             map = layer.check(map)?;
@@ -54,8 +91,6 @@ impl Step {
             let whole = [layer.width, layer.height] == map[..2];
             require(whole, "features and regression must read the whole window")?;
         }
-        let whole = self.tables.len().is_multiple_of(self.features.outputs());
-        require(whole && (2..=4096).contains(&self.bins()), "each feature needs 2 to 4,096 bins")?;
         let outputs = self.regression.as_ref().map_or(Self::POSE_OUTPUTS, Layer::outputs);
         let paired = outputs.checked_sub(Self::POSE_OUTPUTS).is_some_and(|rest| rest % 2 == 0);
         require(paired, "a regression must give a pose and whole landmarks")

@@ -7,12 +7,15 @@
 //! ```
 //!
 //! A table holds the logarithm of the ratio of the two classes' histograms, times the feature's
-//! coefficient. The channels are stacked, rectified local projections of the pixels.
+//! coefficient. The channels are stacked, rectified local projections of the pixels. The
+//! paper's own detector has no channels: its steps are [`Stage`]s.
 
 mod check;
+mod stage;
 mod view;
 
 use serde::{Deserialize, Serialize};
+pub use stage::{Rectangle, Stage};
 pub use view::{Lighting, View};
 
 pub use crate::{
@@ -33,15 +36,29 @@ pub struct Cascade {
     /// The smallest size searched by default.
     pub min_size: f32,
     /// How many sizes the first step tries for each doubling.
-    pub sizes_per_octave: u8,
+    pub sizes_per_octave: f32,
     /// The first step sees every window; each later one sees what the one before kept.
     pub steps: Vec<Step>,
+    /// How the windows on one object become one detection.
+    pub merging: Merging,
     /// Turns the last step's score into a probability.
     pub calibration: Calibration,
     /// The least probability reported by default.
     pub min_score: f32,
     /// How the model was made, as names and values.
     pub provenance: Vec<(String, String)>,
+}
+
+/// How the windows on one object become one detection.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Merging {
+    /// The strongest stands for all.
+    Strongest,
+    /// Viola and Jones's: their places and sizes are averaged.
+    Mean {
+        /// Times the logarithm of their number, this is added to the strongest's score.
+        agreement: f32,
+    },
 }
 
 /// Platt's scaling: the log-odds of an object are `slope * score + offset`.
@@ -83,6 +100,8 @@ pub struct Step {
     pub second_look: Option<f32>,
     /// Of two kept windows with a greater intersection over union, the weaker is dropped.
     pub max_overlap: f32,
+    /// Present if, and only if, the lighting is [`Lighting::Contrast`].
+    pub stage: Option<Stage>,
 }
 
 impl Step {

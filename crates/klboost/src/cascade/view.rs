@@ -13,6 +13,9 @@ pub enum Lighting {
     Local,
     /// The middle three fifths of the patch, each way.
     Window,
+    /// The whole patch, whose deviation divides each feature of a [`Stage`](super::Stage). The
+    /// pixels are only halved, so that overlapping windows can share them.
+    Contrast,
 }
 
 /// The patch that a step sees: grey, upright, with the object in its centre.
@@ -33,12 +36,14 @@ impl View {
     pub const MID_GREY: f32 = kernels::MID_GREY;
     /// One standard deviation, after the lighting correction.
     pub const UNIT_CONTRAST: f32 = kernels::UNIT_CONTRAST;
+    /// What is added to a variance, so that a flat region's noise is not raised to full contrast.
+    pub const NOISE_VARIANCE: f32 = kernels::NOISE_VARIANCE;
 
     /// The width and height of what is cut: the patch, and what its lighting correction reads.
     pub fn cut_size(&self) -> (usize, usize) {
         let margin = match self.lighting {
             Lighting::Local => LOCAL_RADIUS,
-            Lighting::Window => 0,
+            Lighting::Window | Lighting::Contrast => 0,
         };
         (self.width + 2 * margin, self.height + 2 * margin)
     }
@@ -64,6 +69,7 @@ impl View {
         match self.lighting {
             Lighting::Local => kernels::even_locally(level, cut, width, patch),
             Lighting::Window => kernels::even_window(level, cut, width, patch),
+            Lighting::Contrast => patch.iter_mut().zip(cut).for_each(|(to, from)| *to = from / 2),
         }
     }
 }

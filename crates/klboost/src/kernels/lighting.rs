@@ -9,8 +9,9 @@ pub const MID_GREY: f32 = 64.0;
 pub const UNIT_CONTRAST: f32 = 20.0;
 /// A pixel's local mean and variance are those of the 9 x 9 pixels around it.
 pub const LOCAL_RADIUS: usize = 4;
+/// What is added to a variance.
+pub const NOISE_VARIANCE: f32 = 16.0;
 
-const NOISE_VARIANCE: f32 = 16.0;
 const SIDE: usize = 2 * LOCAL_RADIUS + 1;
 
 /// Evens each pixel by its own surroundings. `evened` lacks the [`LOCAL_RADIUS`] outermost

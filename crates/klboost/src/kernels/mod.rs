@@ -14,7 +14,9 @@ use std::{fmt, str::FromStr};
 
 use fearless_simd::Level;
 
-pub(crate) use lighting::{LOCAL_RADIUS, MID_GREY, UNIT_CONTRAST, even_locally, even_window};
+pub(crate) use lighting::{
+    LOCAL_RADIUS, MID_GREY, NOISE_VARIANCE, UNIT_CONTRAST, even_locally, even_window,
+};
 pub(crate) use octaves::{halve, to_grey};
 pub(crate) use project::{Projection, Shape};
 pub(crate) use warp::{Grid, warp};

@@ -3,6 +3,7 @@
 mod candidate;
 mod merge;
 mod packed;
+mod stages;
 mod tiles;
 
 use std::{cell::RefCell, ops::RangeInclusive};
@@ -10,11 +11,12 @@ use std::{cell::RefCell, ops::RangeInclusive};
 pub use candidate::Candidate;
 use fearless_simd::Level;
 pub(crate) use packed::PackedStep;
+pub(crate) use stages::PackedStage;
 
-use self::{packed::Buffers, tiles::Tile};
+use self::{packed::Buffers, stages::Windows, tiles::Tile};
 use crate::{
     Model,
-    cascade::{Pose, Pyramid, Step, View},
+    cascade::{Merging, Pose, Pyramid, Step, View},
     kernels::Shape,
     threads,
 };
@@ -27,6 +29,7 @@ struct Scratch {
     cut: Vec<u8>,
     patches: Vec<u8>,
     buffers: Buffers,
+    windows: Windows,
 }
 
 thread_local! {
@@ -50,22 +53,43 @@ impl Scanner {
 
     /// What survives all steps, strongest first.
     pub fn candidates(&self, pyramid: &Pyramid, sizes: &RangeInclusive<f32>) -> Vec<Candidate> {
-        let later_steps = 1..self.model.packed.len();
+        let later_steps = self.sieve_steps()..self.model.cascade().steps.len();
         later_steps.fold(self.sieve(pyramid, sizes), |kept, step| self.refine(pyramid, step, &kept))
     }
 
-    /// What the first step keeps of all windows of the given sizes, strongest first.
+    /// What the first step, or all the stages, keep of the windows of the given sizes, strongest
+    /// first.
     pub fn sieve(&self, pyramid: &Pyramid, sizes: &RangeInclusive<f32>) -> Vec<Candidate> {
         let extent = (pyramid.width() as f32, pyramid.height() as f32);
         let tiles = tiles::tiles(self.model.cascade(), extent, sizes, self.turns);
         let kept = threads::flat_map(self.threads, &tiles, |tile| self.sieve_tile(pyramid, tile));
-        merge::thin(kept, self.model.cascade().aspect, self.step(0).max_overlap)
+        let max_overlap = self.step(self.sieve_steps() - 1).max_overlap;
+        merge::thin(kept, self.model.cascade().aspect, max_overlap)
+    }
+
+    /// The last stage's score of each of a stack of [cuts](View::cut), if it passes all stages.
+    ///
+    /// # Panics
+    /// If the model has no stages.
+    pub fn score_cuts(&self, cuts: &[u8]) -> Vec<Option<f32>> {
+        let view = &self.model.cascade().stages()[0].view;
+        let area = view.width * view.height;
+        let mut scores = vec![None; cuts.len() / area];
+        SCRATCH.with_borrow_mut(|Scratch { windows, .. }| {
+            for (cuts, scores) in cuts.chunks(256 * area).zip(scores.chunks_mut(256)) {
+                windows.lay_out(cuts, view.width, view, (1, view.height));
+                for window in windows.sift(self.level, &self.model.stages) {
+                    scores[window.index as usize] = Some(window.score);
+                }
+            }
+        });
+        scores
     }
 
     /// What the step of that index keeps of the candidates, strongest first.
     ///
     /// # Panics
-    /// If the model has no such step.
+    /// If the model has no such step, or it is a stage.
     pub fn refine(&self, pyramid: &Pyramid, index: usize, earlier: &[Candidate]) -> Vec<Candidate> {
         let (step, batches) = (self.step(index), earlier.chunks(BATCH).collect::<Vec<_>>());
         let kept = threads::flat_map(self.threads, &batches, |batch| {
@@ -86,7 +110,16 @@ impl Scanner {
 
     /// One candidate for each object, from candidates given strongest first.
     pub fn merge(&self, candidates: Vec<Candidate>) -> Vec<Candidate> {
-        merge::merge(candidates, self.model.cascade().aspect)
+        let (aspect, merging) = (self.model.cascade().aspect, self.model.cascade().merging);
+        let candidates = match merging {
+            Merging::Strongest => candidates,
+            Merging::Mean { agreement } => merge::average(candidates, aspect, agreement),
+        };
+        merge::merge(candidates, aspect)
+    }
+
+    fn sieve_steps(&self) -> usize {
+        self.model.stages.len().max(1)
     }
 
     fn step(&self, index: usize) -> &Step {
@@ -95,6 +128,15 @@ impl Scanner {
 
     fn sieve_tile(&self, pyramid: &Pyramid, tile: &Tile) -> Vec<Candidate> {
         SCRATCH.with_borrow_mut(|scratch| {
+            if let Some(first) = self.model.cascade().stages().first() {
+                let (Scratch { cut, windows, .. }, stride) = (scratch, first.stride());
+                tile.view.cut(pyramid, &tile.pose(), cut);
+                windows.lay_out(cut, tile.view.width, &first.view, (stride, stride));
+                let kept = windows.sift(self.level, &self.model.stages).iter();
+                return kept
+                    .map(|at| Candidate::regressed(tile.window(at.index as usize), at.score, &[]))
+                    .collect();
+            }
             let shape = self.render(pyramid, &tile.view, [tile.pose()].into_iter(), scratch);
             self.classify(0, shape, self.step(0).threshold, |at| tile.window(at), scratch)
         })
@@ -127,7 +169,8 @@ impl Scanner {
         let keep = |at, score, outputs: &[i16]| {
             kept.push(Candidate::regressed(window(at), score, outputs))
         };
-        self.model.packed[index].run(self.level, patches, threshold, &mut scratch.buffers, keep);
+        let step = &self.model.packed[index - self.model.stages.len()];
+        step.run(self.level, patches, threshold, &mut scratch.buffers, keep);
         kept
     }
 

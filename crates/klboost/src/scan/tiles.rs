@@ -55,7 +55,7 @@ pub fn tiles(
     turns: usize,
 ) -> Vec<Tile> {
     let (view, stride) = (cascade.steps[0].view, cascade.steps[0].stride());
-    let per_octave = f32::from(cascade.sizes_per_octave);
+    let per_octave = cascade.sizes_per_octave;
     let rung = |size: f32| (libm::log2f(size / view.object_size) * per_octave).round() as i32;
     let corners = [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)];
     let mut tiles = Vec::new();
