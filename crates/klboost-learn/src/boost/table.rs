@@ -1,4 +1,6 @@
-//! A feature's curve: straight lines between evenly spaced knots, and level beyond them.
+//! The curve of the default detector's features, in a fixed size that needs no allocation.
+
+use super::Grid;
 
 /// A function of a projection that has about zero mean and unit variance.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,31 +13,26 @@ impl Table {
     pub const REACH: f32 = 4.0;
     /// From one knot to the next.
     pub const SPACING: f32 = 2.0 * Self::REACH / (Self::KNOTS - 1) as f32;
+    /// Where the knots are.
+    pub const GRID: Grid = Grid::new(-Self::REACH, Self::REACH, Self::KNOTS);
 
     /// The knot before `value`, and the share of the way to the next.
     pub fn locate(value: f32) -> (usize, f32) {
-        let position = (value.clamp(-Self::REACH, Self::REACH) + Self::REACH) / Self::SPACING;
-        let knot = (position as usize).min(Self::KNOTS - 2);
-        (knot, position - knot as f32)
+        Self::GRID.locate(value)
     }
 
     /// The function's value.
     pub fn at(&self, value: f32) -> f32 {
-        let (knot, share) = Self::locate(value);
-        self.0[knot] + share * (self.0[knot + 1] - self.0[knot])
+        Self::GRID.interpolate(&self.0, value)
     }
 
     /// The function's derivative.
     pub fn slope(&self, value: f32) -> f32 {
-        let (knot, _) = Self::locate(value);
-        let rise = if value.abs() < Self::REACH { self.0[knot + 1] - self.0[knot] } else { 0.0 };
-        rise / Self::SPACING
+        Self::GRID.slope(&self.0, value)
     }
 
     /// Shares `amount` between the two knots around `value`: the adjoint of [`Table::at`].
     pub fn deposit(&mut self, value: f32, amount: f32) {
-        let (knot, share) = Self::locate(value);
-        self.0[knot] += (1.0 - share) * amount;
-        self.0[knot + 1] += share * amount;
+        Self::GRID.deposit(&mut self.0, value, amount);
     }
 }

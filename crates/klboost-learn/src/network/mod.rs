@@ -161,9 +161,10 @@ impl Network {
         let share_of_bias = classifier.bias / self.tables.len() as f32;
         for (index, feature) in classifier.features.iter().enumerate() {
             let column = head.parameters.weights[index..].iter_mut().step_by(head.field.outputs);
-            column.zip(&feature.weights).for_each(|(weight, &found)| *weight = found);
-            head.parameters.biases[index] = feature.offset;
-            self.tables[index] = Table(feature.table.0.map(|knot| knot + share_of_bias));
+            column.zip(&feature.projection.weights).for_each(|(weight, &found)| *weight = found);
+            head.parameters.biases[index] = feature.projection.offset;
+            self.tables[index] =
+                Table(std::array::from_fn(|knot| feature.curve.heights[knot] + share_of_bias));
         }
         head.transpose();
     }

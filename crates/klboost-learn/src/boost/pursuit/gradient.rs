@@ -1,30 +1,39 @@
-//! Feature pursuit, the paper's equation 5: the unit vector along which the weighted classes
-//! diverge most. It is found by gradient ascent on the sphere, in whitened coordinates.
+//! Gradient ascent of the divergence on the unit sphere, in whitened coordinates.
 
 use faer::{Col, Mat, MatRef};
 use rayon::prelude::*;
 
-use super::{histograms::Histograms, whiten::eigen};
+use super::whiten::{Whitened, eigen};
+use super::{Found, Pursuit, project, signed_shares, unit};
+use crate::boost::{Classes, Linear, Samples};
 
 const ASCENT_STEPS: usize = 20;
 
-pub fn pursue(samples: MatRef<f32>, positive: &[bool], weights: &[f32]) -> Col<f32> {
-    let climb = |start| ascend(samples, positive, weights, start);
-    let peaks: Vec<_> = starts(samples, positive, weights).into_par_iter().map(climb).collect();
-    peaks.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are three starts").1
+/// Climbs the divergence's gradient from three promising directions, and keeps the highest.
+pub struct Gradient(Whitened);
+
+impl Gradient {
+    /// Takes a whitened copy of the samples.
+    pub fn new(samples: &Samples) -> Self {
+        Self(Whitened::new(samples.values))
+    }
 }
 
-pub fn project(samples: MatRef<f32>, direction: &Col<f32>) -> Vec<f32> {
-    (samples * direction).iter().copied().collect()
+impl Pursuit for Gradient {
+    type Projection = Linear;
+
+    fn pursue(&mut self, classes: &Classes) -> Found<Linear> {
+        let samples = self.0.values();
+        let climb = |start| ascend(samples, classes, start);
+        let peaks: Vec<_> = starts(samples, classes).into_par_iter().map(climb).collect();
+        let highest = peaks.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+        self.0.along(&highest.expect("there are three starts").1)
+    }
 }
 
 /// Where the classes' means differ most, and where each spreads most compared with the other.
-fn starts(samples: MatRef<f32>, positive: &[bool], weights: &[f32]) -> [Col<f32>; 3] {
-    let mut totals = [f32::MIN_POSITIVE; 2];
-    positive.iter().zip(weights).for_each(|(&class, weight)| totals[usize::from(class)] += weight);
-    let signed = Col::from_fn(weights.len(), |row| {
-        weights[row] / if positive[row] { totals[1] } else { -totals[0] }
-    });
+fn starts(samples: MatRef<f32>, classes: &Classes) -> [Col<f32>; 3] {
+    let signed = signed_shares(classes);
     let weighted: Mat<f32> = signed.as_diagonal() * samples;
     let (_, axes) = eigen(&(samples.transpose() * weighted));
     [
@@ -35,15 +44,11 @@ fn starts(samples: MatRef<f32>, positive: &[bool], weights: &[f32]) -> [Col<f32>
 }
 
 /// Returns the divergence reached, and where. A step that fails to gain is halved.
-fn ascend(
-    samples: MatRef<f32>,
-    positive: &[bool],
-    weights: &[f32],
-    start: Col<f32>,
-) -> (f32, Col<f32>) {
+fn ascend(samples: MatRef<f32>, classes: &Classes, start: Col<f32>) -> (f32, Col<f32>) {
+    let Classes { positive, weights, .. } = classes;
     let survey = |direction: &Col<f32>| {
         let values = project(samples, direction);
-        let histograms = Histograms::new(&values, positive, weights);
+        let histograms = classes.histograms(&values);
         let slope = histograms.gradient();
         let slopes =
             Col::from_fn(values.len(), |row| slope(values[row], positive[row], weights[row]));
@@ -63,9 +68,4 @@ fn ascend(
         }
     }
     (divergence, direction)
-}
-
-fn unit(vector: Col<f32>) -> Col<f32> {
-    let length = vector.norm_l2().max(1e-20);
-    vector / f64::from(length)
 }

@@ -3,6 +3,9 @@
 
 use faer::{Col, Mat, MatRef, Side};
 
+use super::{Found, project};
+use crate::boost::Linear;
+
 /// The share of the mean variance added in every direction, so that directions in which the
 /// samples hardly vary are not magnified into features.
 const RIDGE: f32 = 0.3;
@@ -31,10 +34,12 @@ impl Whitened {
         self.values.as_ref()
     }
 
-    /// The weights and the offset that project an original sample as `direction` does a whitened one.
-    pub fn in_original_terms(&self, direction: &Col<f32>) -> (Vec<f32>, f32) {
+    /// The projection that does to an original sample what `direction` does to a whitened one.
+    pub fn along(&self, direction: &Col<f32>) -> Found<Linear> {
         let weights = &self.transform * direction;
-        (weights.iter().copied().collect(), -(weights.transpose() * &self.mean))
+        let offset = -(weights.transpose() * &self.mean);
+        let projection = Linear { weights: weights.iter().copied().collect(), offset };
+        Found { projection, values: project(self.values(), direction) }
     }
 }
 
