@@ -13,7 +13,7 @@ use super::{Dataset, Scene, canvas::Canvas, library::Library, plan::Plan};
 use crate::random::{Draw, Random, Seed};
 
 /// A window that overlaps an object by more than this is not held against the detector.
-const MAX_OVERLAP: f32 = 0.25;
+const MAX_OVERLAP: f32 = 0.35;
 /// The most pixels across a backdrop.
 const MAX_SIDE: f32 = 1536.0;
 /// A scene less than this many objects across is all border, so it goes into a collage.

@@ -15,8 +15,12 @@ struct Degrader<'a> {
     height: usize,
     /// Half the object's width and height, in pixels.
     reach: (f32, f32),
+    harshness: f32,
     random: &'a mut Random,
 }
+
+/// Objects of every kind get hidden, however even their pictures' quality.
+const OCCLUSION_CHANCE: f32 = 0.2;
 
 type Damage = fn(&mut Degrader);
 
@@ -29,12 +33,13 @@ pub fn degrade(canvas: &mut Canvas, size: f32, plan: &Plan, clutter: &[u8], rand
         width: canvas.width,
         height: canvas.height(),
         reach: (size / 2.0, size * plan.shape.aspect / 2.0),
+        harshness,
         random,
     };
     if plan.bare && degrader.random.chance(0.7) {
         degrader.surround(clutter);
     }
-    if degrader.random.chance(0.15 * harshness) {
+    if degrader.random.chance(OCCLUSION_CHANCE) {
         degrader.occlude(clutter);
     }
     let kinds: [(f32, Damage); 8] = [
@@ -87,15 +92,21 @@ impl Degrader<'_> {
         });
     }
 
+    /// Hides up to half of the object behind something round, such as a head, or long, such as a pole.
     fn occlude(&mut self, clutter: &[u8]) {
         let (down, across) = self.random.between(0.0, std::f32::consts::TAU).sin_cos();
-        let (near, radius) = (self.random.between(0.0, 0.7), self.random.factor(0.3, 1.5));
-        let (centre_x, centre_y) = (across * (near + radius * 0.9), down * (near + radius * 0.9));
-        let (tone, texture) =
-            (self.random.between(10.0, 240.0), self.random.between(0.0, 1.3).min(1.0));
+        let (near, depth, breadth) = match self.random.chance(0.3) {
+            true => (self.random.between(-0.2, 0.6), self.random.between(0.07, 0.28), self.random.factor(1.0, 8.0)),
+            false => {
+                let radius = self.random.factor(0.35, 2.0);
+                (self.random.between(-0.1, 0.6), radius, radius)
+            }
+        };
+        let (tone, texture) = (self.random.between(10.0, 240.0), self.random.between(0.0, 1.3).min(1.0));
         self.each_pixel(|pixel, at, x, y| {
-            let distance = ((x - centre_x).powi(2) + (y - centre_y).powi(2)).sqrt();
-            let cover = ((radius - distance) * 12.0).clamp(0.0, 1.0);
+            let (outwards, sideways) = (across * x + down * y - near - depth, across * y - down * x);
+            let distance = (outwards.powi(2) + (sideways * (depth / breadth)).powi(2)).sqrt();
+            let cover = ((depth - distance) * 12.0 + 0.5).clamp(0.0, 1.0);
             *pixel += cover * (tone + texture * (f32::from(clutter[at]) - tone) - *pixel);
         });
     }
@@ -112,7 +123,7 @@ impl Degrader<'_> {
     }
 
     fn defocus(&mut self) {
-        let spread = self.random.factor(0.018, 0.085);
+        let spread = self.random.factor(0.018, 0.03 + 0.09 * self.harshness);
         self.pixels = self.blurred(self.length(spread));
     }
 

@@ -89,10 +89,10 @@ pub fn large() -> Vec<Design> {
 /// For dozens or hundreds: fewer weights, and less time in which to learn the examples by heart.
 pub fn small() -> Vec<Design> {
     let sieve =
-        Design { samples: 500_000, rounds: 5, megapixels: 20.0, survivors: Some(600.0), ..SIEVE };
-    let (name, side, survivors) = (VERIFIER.name, env("SIDE", 22.0), None);
+        Design { samples: 500_000, rounds: 5, megapixels: 20.0, survivors: Some(1200.0), ..SIEVE };
+    let (name, side, survivors) = (VERIFIER.name, env("SIDE", 26.0), None);
     let verifier =
-        Design { name, side, survivors, samples: 450_000, rounds: 6, megapixels: 30.0, ..FILTER };
+        Design { name, side, survivors, samples: 850_000, rounds: 8, megapixels: 50.0, ..FILTER };
     vec![sieve.with_effort(env("S0", 1.0)), verifier.with_effort(env("S1", 1.0))]
 }
 

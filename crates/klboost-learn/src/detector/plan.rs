@@ -78,14 +78,14 @@ impl Plan {
         };
         let steps: Vec<_> = designs.iter().enumerate().map(plan_step).collect();
         let smallest =
-            quantile(objects.iter().map(|object| shape.pose(object).0.size).collect(), 0.01);
+            quantile(objects.iter().map(|object| shape.pose(object).0.size).collect(), 0.02);
         let usual_roll = if shape.has_angle() { 45.0 } else { 15.0 };
         Self {
             min_size: min_size(smallest, steps[0].architecture.view.object_size),
             sizes_per_octave: 2,
             mirror: false,
             bare: 2 * dataset.scenes.iter().filter(|scene| is_bare(scene)).count() > objects.len(),
-            harshness: env("HARSH", if plenty { 1.0 } else { 0.7 }),
+            harshness: env("HARSH", if plenty { 1.0 } else { 0.35 }),
             closest_zoom: if plenty { 0.65 } else { env("ZOOM", 0.4) },
             max_roll: options.rotation.unwrap_or(usual_roll).to_radians(),
             roll_chance: if options.rotation.is_some() { 0.8 } else { 0.2 },
@@ -128,7 +128,7 @@ impl Plan {
 
 /// Well below the smallest example where that is cheap, which is down to a scan at half size.
 fn min_size(smallest: f32, first_view: f32) -> f32 {
-    let generous = (0.6 * smallest).max(2.0 * first_view);
+    let generous = (0.75 * smallest).max(2.0 * first_view);
     generous.min(0.9 * smallest).clamp(0.7 * first_view, 4096.0).round()
 }
 
