@@ -80,7 +80,7 @@ const VERIFIER: Design = Design {
 /// For thousands of examples.
 pub fn large() -> Vec<Design> {
     vec![
-        SIEVE.with_effort(env("S0", 1.0)),
+        Design { side: env("SS", 13.6), margin: env("SM", 4.0), survivors: Some(140.0), ..SIEVE }.with_effort(env("S0", 1.0)),
         FILTER.with_effort(env("S1", 1.0)),
         VERIFIER.with_effort(env("S2", 1.0)),
     ]

@@ -21,7 +21,7 @@ const EASY_NEGATIVE: f32 = 0.08;
 /// The weights of the regression's losses, against 1 for the classification's.
 const POSE_WEIGHT: f32 = 0.1;
 const STRETCH_WEIGHT: f32 = 0.06;
-const LANDMARK_WEIGHT: f32 = 0.1;
+const LANDMARK_WEIGHT: f32 = 0.2;
 const APPROXIMATE_LANDMARK_WEIGHT: f32 = 0.02;
 
 /// [`SHARD`] patches and what they should give.
