@@ -128,14 +128,6 @@ impl Projection {
         for (group, lanes) in self.lanes.iter().enumerate() {
             let biases = i32x16::load_array_ref(simd, &lanes.biases);
             let scales = f32x16::load_array_ref(simd, &lanes.scales);
-            if run == 4 && self.height == 4 {
-                for (index, &place) in places.iter().enumerate() {
-                    let pixels = four_rows(&input[place as usize..][..span], row);
-                    let sums = accumulate(simd, biases, pixels, &lanes.blocks[0]);
-                    O::store(scaled(sums, scales), &mut output[index * groups + group]);
-                }
-                continue;
-            }
             for first in (0..places.len()).step_by(TILE) {
                 // A short last tile repeats its last place.
                 let index = |member: usize| (first + member).min(places.len() - 1);
@@ -144,18 +136,28 @@ impl Projection {
                     *field = &input[places[index(member)] as usize..][..span];
                 }
                 let mut sums = [biases; TILE];
-                let (mut offset, mut run_end) = (0, run);
-                for block in &lanes.blocks {
+                if run == 4 {
                     for (sums, field) in sums.iter_mut().zip(fields) {
-                        *sums = accumulate(simd, *sums, sixteen(&field[..span], offset), block);
+                        *sums = accumulate(simd, *sums, four_rows(&field[..span], row), &lanes.blocks[0]);
                     }
-                    offset += 16;
-                    if offset == run_end {
-                        (offset, run_end) = (offset + row - run, run_end + row);
+                } else {
+                    let (mut offset, mut run_end) = (0, run);
+                    for block in &lanes.blocks {
+                        for (sums, field) in sums.iter_mut().zip(fields) {
+                            *sums = accumulate(simd, *sums, sixteen(&field[..span], offset), block);
+                        }
+                        offset += 16;
+                        if offset == run_end {
+                            (offset, run_end) = (offset + row - run, run_end + row);
+                        }
                     }
                 }
-                for (member, sums) in sums.into_iter().enumerate() {
-                    O::store(scaled(sums, scales), &mut output[index(member) * groups + group]);
+                let mut results = [[O::default(); 16]; TILE];
+                for (result, sums) in results.iter_mut().zip(sums) {
+                    O::store(scaled(sums, scales), result);
+                }
+                for (member, result) in results.into_iter().enumerate() {
+                    output[index(member) * groups + group] = result;
                 }
             }
         }

@@ -88,13 +88,13 @@ impl PackedStep {
 
 #[inline(always)]
 fn look_up<S: Simd>(simd: S, tables: &[i16], bins: usize, values: &[i16]) -> f32 {
-    let mut sum = 0;
-    for (tables, values) in tables.chunks(16 * bins).zip(values.as_chunks().0) {
+    let (mut sum, mut table) = (0, 0);
+    for values in values.as_chunks().0 {
         let clamped = i16x16::load_array_ref(simd, values).max(0).min(bins as i16 - 1);
-        for (feature, &bin) in clamped.cast_unsigned().as_array().iter().enumerate() {
+        for &bin in clamped.cast_unsigned().as_array() {
             // The last sixteen may be short of features.
-            sum +=
-                tables.get(feature * bins + usize::from(bin)).map_or(0, |&entry| i32::from(entry));
+            let Some(&entry) = tables.get(table + usize::from(bin)) else { break };
+            (sum, table) = (sum + i32::from(entry), table + bins);
         }
     }
     sum as f32 * Step::SCORE_UNIT
