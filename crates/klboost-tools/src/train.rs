@@ -105,7 +105,7 @@ impl TrainJob {
         let Trained { mut cascade, mirrored, hurried } =
             trained.map_err(|error| self.explain(error))?;
 
-        cascade.provenance = self.provenance(&set.survey, mirrored);
+        cascade.provenance.splice(..0, self.provenance(&set.survey, mirrored));
         let model = Model::new(cascade).expect("the trainer's cascades are valid");
         write_whole(&self.output, &model.to_bytes()).map_err(JobError::Stopped)?;
         checkpoint.remove();

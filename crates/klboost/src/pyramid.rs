@@ -32,6 +32,8 @@ impl Octave<'_> {
 pub struct Pyramid<'a> {
     level: Level,
     octaves: Vec<Octave<'a>>,
+    /// The octaves before this one have given up their pixels.
+    finest: usize,
 }
 
 impl<'a> Pyramid<'a> {
@@ -53,18 +55,27 @@ impl<'a> Pyramid<'a> {
             let half = kernels::halve(level, &last.image());
             octaves.push(Octave::packed(half, last.width.div_ceil(2), last.height.div_ceil(2)));
         }
-        Self { level, octaves }
+        Self { level, octaves, finest: 0 }
     }
 
-    /// The same pyramid, holding its own pixels.
-    pub fn into_owned(self) -> Pyramid<'static> {
-        let own = |Octave { pixels, width, height, stride }| Octave {
-            pixels: Cow::Owned(pixels.into_owned()),
-            width,
-            height,
-            stride,
+    /// The same pyramid, holding its own pixels, but only those that cuts need whose samples are
+    /// at least `spacing` apart.
+    pub fn into_owned(self, spacing: f32) -> Pyramid<'static> {
+        let finest = self.octave_for(spacing);
+        let own = |(index, Octave { pixels, width, height, stride }): (usize, Octave)| {
+            let pixels = if index < finest { Vec::new() } else { pixels.into_owned() };
+            Octave { pixels: Cow::Owned(pixels), width, height, stride }
         };
-        Pyramid { level: self.level, octaves: self.octaves.into_iter().map(own).collect() }
+        Pyramid {
+            level: self.level,
+            octaves: self.octaves.into_iter().enumerate().map(own).collect(),
+            finest,
+        }
+    }
+
+    /// The memory that the pixels take.
+    pub fn bytes(&self) -> usize {
+        self.octaves.iter().map(|octave| octave.pixels.len()).sum()
     }
 
     /// The full image's width.
@@ -83,10 +94,8 @@ impl<'a> Pyramid<'a> {
     /// # Panics
     /// If `width` is zero.
     pub fn cut(&self, frame: &Pose, width: usize, patch: &mut [u8]) {
-        let (mut octave, mut shrink) = (0, 1.0);
-        while frame.size * shrink > Self::MAX_SPACING && octave + 1 < self.octaves.len() {
-            (octave, shrink) = (octave + 1, shrink / 2.0);
-        }
+        let octave = self.octave_for(frame.size);
+        let shrink = 1.0 / (1u32 << octave) as f32;
         let first = |length: usize| 0.5 - length as f32 / 2.0;
         let corner = frame.to_image(Point { x: first(width), y: first(patch.len() / width) });
         let right = frame.right();
@@ -96,6 +105,11 @@ impl<'a> Pyramid<'a> {
             width,
         };
         kernels::warp(self.level, &self.octaves[octave].image(), grid, patch);
+    }
+
+    fn octave_for(&self, spacing: f32) -> usize {
+        let dense_enough = |&octave: &usize| spacing <= Self::MAX_SPACING * (1u32 << octave) as f32;
+        (self.finest..self.octaves.len()).find(dense_enough).unwrap_or(self.octaves.len() - 1)
     }
 }
 

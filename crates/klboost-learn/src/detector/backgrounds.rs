@@ -1,4 +1,5 @@
-//! An endless supply of background: the fully labelled scenes, mirrored, turned and rescaled.
+//! An endless supply of background: the fully labelled scenes, mirrored, turned, rescaled and
+//! now and then inverted.
 
 use std::{f32::consts::PI, ops::RangeInclusive};
 
@@ -158,6 +159,10 @@ impl<'a> Backgrounds<'a> {
         if in_mirror {
             canvas.mirror();
         }
+        // A negative of a picture has new textures, such as light letters on a dark ground.
+        if random.chance(0.12) {
+            canvas.pixels.iter_mut().for_each(|pixel| *pixel = !*pixel);
+        }
         let middle = canvas.centre();
         let place = |rect: &Rect| {
             let mut pose = frame.relative(&Pose { centre: rect.centre(), size: 1.0, angle: 0.0 });
@@ -196,7 +201,7 @@ impl Backdrop<'_> {
         found
     }
 
-    fn megapixels(&self) -> f32 {
+    pub fn megapixels(&self) -> f32 {
         self.canvas.pixels.len() as f32 / 1e6
     }
 }

@@ -96,15 +96,21 @@ impl Degrader<'_> {
     fn occlude(&mut self, clutter: &[u8]) {
         let (down, across) = self.random.between(0.0, std::f32::consts::TAU).sin_cos();
         let (near, depth, breadth) = match self.random.chance(0.3) {
-            true => (self.random.between(-0.2, 0.6), self.random.between(0.07, 0.28), self.random.factor(1.0, 8.0)),
+            true => (
+                self.random.between(-0.2, 0.6),
+                self.random.between(0.07, 0.28),
+                self.random.factor(1.0, 8.0),
+            ),
             false => {
                 let radius = self.random.factor(0.35, 2.0);
                 (self.random.between(-0.1, 0.6), radius, radius)
             }
         };
-        let (tone, texture) = (self.random.between(10.0, 240.0), self.random.between(0.0, 1.3).min(1.0));
+        let (tone, texture) =
+            (self.random.between(10.0, 240.0), self.random.between(0.0, 1.3).min(1.0));
         self.each_pixel(|pixel, at, x, y| {
-            let (outwards, sideways) = (across * x + down * y - near - depth, across * y - down * x);
+            let (outwards, sideways) =
+                (across * x + down * y - near - depth, across * y - down * x);
             let distance = (outwards.powi(2) + (sideways * (depth / breadth)).powi(2)).sqrt();
             let cover = ((depth - distance) * 12.0 + 0.5).clamp(0.0, 1.0);
             *pixel += cover * (tone + texture * (f32::from(clutter[at]) - tone) - *pixel);

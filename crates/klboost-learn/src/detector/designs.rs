@@ -2,7 +2,6 @@
 
 use klboost::cascade::{Lighting, View};
 
-use super::plan::env;
 use crate::network::{Architecture, Field};
 
 /// A square layer of channels: the cells that it reads each way, its stride and its outputs.
@@ -43,7 +42,7 @@ const SIEVE: Design = Design {
     samples: 12_000_000,
     rounds: 10,
     megapixels: 400.0,
-    survivors: Some(550.0),
+    survivors: Some(400.0),
     max_overlap: 0.5,
 };
 
@@ -58,8 +57,8 @@ const FILTER: Design = Design {
     samples: 12_000_000,
     rounds: 12,
     megapixels: 700.0,
-    survivors: Some(40.0),
-    max_overlap: 0.5,
+    survivors: Some(25.0),
+    max_overlap: 0.45,
 };
 
 const VERIFIER: Design = Design {
@@ -79,21 +78,17 @@ const VERIFIER: Design = Design {
 
 /// For thousands of examples.
 pub fn large() -> Vec<Design> {
-    vec![
-        Design { side: env("SS", 13.6), margin: env("SM", 4.0), survivors: Some(140.0), ..SIEVE }.with_effort(env("S0", 1.0)),
-        FILTER.with_effort(env("S1", 1.0)),
-        VERIFIER.with_effort(env("S2", 1.0)),
-    ]
+    vec![SIEVE, FILTER, VERIFIER]
 }
 
 /// For dozens or hundreds: fewer weights, and less time in which to learn the examples by heart.
 pub fn small() -> Vec<Design> {
     let sieve =
         Design { samples: 500_000, rounds: 5, megapixels: 20.0, survivors: Some(1200.0), ..SIEVE };
-    let (name, side, survivors) = (VERIFIER.name, env("SIDE", 26.0), None);
+    let (name, side, survivors) = (VERIFIER.name, 26.0, None);
     let verifier =
         Design { name, side, survivors, samples: 850_000, rounds: 8, megapixels: 50.0, ..FILTER };
-    vec![sieve.with_effort(env("S0", 1.0)), verifier.with_effort(env("S1", 1.0))]
+    vec![sieve, verifier]
 }
 
 impl Design {

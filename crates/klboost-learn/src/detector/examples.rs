@@ -66,7 +66,7 @@ impl Example {
         Self {
             pose: Pose { centre: canvas.centre(), size: 1.0, angle: 0.0 }
                 .compose(&frame.relative(&pose)),
-            pyramid: canvas.pyramid().into_owned(),
+            pyramid: canvas.pyramid().into_owned(1.0),
             stretch,
             landmarks: object.landmarks.iter().map(|&point| pose.to_frame(point)).collect(),
             approximate_landmarks: object.approximate_landmarks,

@@ -9,17 +9,24 @@ use klboost::cascade::Pyramid;
 
 use super::ImageSource;
 
-const BUDGET_PIXELS: usize = 1 << 30;
+const BUDGET_BYTES: usize = 3 << 29;
 
 pub struct Library<'a> {
     source: &'a dyn ImageSource,
     kept: Vec<OnceLock<Arc<Pyramid<'static>>>>,
-    pixels_read: AtomicUsize,
+    finest_spacing: f32,
+    bytes_kept: AtomicUsize,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(source: &'a dyn ImageSource, scenes: usize) -> Self {
-        Self { source, kept: vec![OnceLock::new(); scenes], pixels_read: AtomicUsize::new(0) }
+    /// Detail finer than `finest_spacing` pixels is never asked for, and is not kept.
+    pub fn new(source: &'a dyn ImageSource, scenes: usize, finest_spacing: f32) -> Self {
+        Self {
+            source,
+            kept: vec![OnceLock::new(); scenes],
+            finest_spacing,
+            bytes_kept: AtomicUsize::new(0),
+        }
     }
 
     /// For an image that will be needed again.
@@ -28,10 +35,8 @@ impl<'a> Library<'a> {
             return Some(kept.clone());
         }
         let pyramid = self.read(scene)?;
-        let spend = |spent: usize| {
-            Some(spent + pyramid.width() * pyramid.height()).filter(|&sum| sum < BUDGET_PIXELS)
-        };
-        if self.pixels_read.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_ok() {
+        let spend = |spent: usize| Some(spent + pyramid.bytes()).filter(|&sum| sum < BUDGET_BYTES);
+        if self.bytes_kept.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_ok() {
             self.kept[scene].get_or_init(|| pyramid.clone());
         }
         Some(pyramid)
@@ -42,7 +47,7 @@ impl<'a> Library<'a> {
         let mut pyramid = self.kept[scene].get().cloned();
         if pyramid.is_none() {
             self.source.read(scene, &mut |image| {
-                pyramid = Some(Arc::new(Pyramid::new(image).into_owned()))
+                pyramid = Some(Arc::new(Pyramid::new(image).into_owned(self.finest_spacing)))
             });
         }
         pyramid

@@ -116,7 +116,8 @@ pub fn train(
         options.time_limit,
     );
 
-    let (library, seed) = (Library::new(images, dataset.scenes.len()), Seed(options.seed));
+    let (library, seed) =
+        (Library::new(images, dataset.scenes.len(), plan.finest_spacing()), Seed(options.seed));
     let [examples, held_examples] =
         [false, true].map(|held| Example::gather(dataset, &library, &plan, held));
     if examples.is_empty() {
@@ -144,9 +145,6 @@ pub fn train(
     while trainer.steps.len() < plan.steps.len() {
         trainer.add_step(observer)?;
         observer.checkpoint(&trainer.model());
-        if trainer.steps.len() == plan::env("STEPS", 9.0) as usize {
-            return Err(TrainingError::Interrupted);
-        }
     }
     Ok(Trained { cascade: trainer.finish(), mirrored: plan.mirror, hurried: trainer.hurried })
 }

@@ -19,8 +19,8 @@ use crate::{
 
 /// The bytes of pixels that a pool holds before its oldest go.
 const CAPACITY: usize = 1 << 30;
-/// The most windows taken from one backdrop, so that no texture fills the pool.
-const PER_BACKDROP: usize = 96;
+/// The most windows taken from a megapixel, so that no one texture fills the pool.
+const MOST_PER_MEGAPIXEL: f32 = 800.0;
 
 pub struct Negative {
     pub cut: Canvas,
@@ -75,10 +75,11 @@ impl<'a> Pool<'a> {
 
 fn harvest(backdrop: &Backdrop, source: Source, view: &View) -> Vec<Negative> {
     let (pyramid, random) = (backdrop.canvas.pyramid(), &mut backdrop.seed.stream());
+    let most = (MOST_PER_MEGAPIXEL * backdrop.megapixels().max(0.1)) as usize;
     let false_alarms = |scanner| backdrop.false_alarms(scanner, &pyramid).into_iter();
     let mut windows: Vec<(Pose, f32)> = match source {
         Source::Anywhere => {
-            let windows = (0..PER_BACKDROP / 3).map(|_| any_window(backdrop, random));
+            let windows = (0..most / 2).map(|_| any_window(backdrop, random));
             windows
                 .filter(|window| backdrop.is_background(window))
                 .map(|window| (window, 0.5))
@@ -98,7 +99,7 @@ fn harvest(backdrop: &Backdrop, source: Source, view: &View) -> Vec<Negative> {
         view.cut(&pyramid, &window, &mut cut.pixels);
         Negative { cut, error }
     };
-    windows.iter().take(PER_BACKDROP).map(cut).collect()
+    windows.iter().take(most).map(cut).collect()
 }
 
 fn any_window(backdrop: &Backdrop, random: &mut Random) -> Pose {

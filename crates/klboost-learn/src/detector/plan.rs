@@ -15,10 +15,6 @@ use crate::{
     random::{Draw, Random},
 };
 
-pub fn env(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
 /// From this many objects on, there is enough to teach the large cascade.
 const PLENTY: usize = 2000;
 /// With this many, the large cascade is trained for its full time.
@@ -85,8 +81,8 @@ impl Plan {
             sizes_per_octave: 2,
             mirror: false,
             bare: 2 * dataset.scenes.iter().filter(|scene| is_bare(scene)).count() > objects.len(),
-            harshness: env("HARSH", if plenty { 1.0 } else { 0.35 }),
-            closest_zoom: if plenty { 0.65 } else { env("ZOOM", 0.4) },
+            harshness: if plenty { 1.0 } else { 0.35 },
+            closest_zoom: if plenty { 0.65 } else { 0.4 },
             max_roll: options.rotation.unwrap_or(usual_roll).to_radians(),
             roll_chance: if options.rotation.is_some() { 0.8 } else { 0.2 },
             shape,
@@ -97,6 +93,11 @@ impl Plan {
     /// The size in pixels at which the last step sees an object.
     pub fn sharpest(&self) -> f32 {
         self.steps[self.steps.len() - 1].architecture.view.object_size
+    }
+
+    /// The least distance between the samples that training takes of an image, in its pixels.
+    pub fn finest_spacing(&self) -> f32 {
+        self.min_size / self.sharpest() * self.closest_zoom
     }
 
     /// An angle at which a scan may meet this example.

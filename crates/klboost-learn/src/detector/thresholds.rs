@@ -16,7 +16,7 @@ const PRIOR_WEIGHT: f32 = 6.0;
 pub struct FalseAlarms {
     /// The highest first.
     scores: Vec<f32>,
-    pub megapixels: f32,
+    megapixels: f32,
 }
 
 impl FalseAlarms {
@@ -34,6 +34,10 @@ impl FalseAlarms {
         );
         alarms.scores.par_sort_by(|a, b| b.total_cmp(a));
         alarms
+    }
+
+    pub fn per_megapixel(&self) -> f32 {
+        self.scores.len() as f32 / self.megapixels
     }
 
     /// The threshold that lets this many through in a megapixel.

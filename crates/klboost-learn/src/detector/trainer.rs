@@ -13,7 +13,7 @@ use super::{
     examples::Example,
     lessons::Teacher,
     negatives::{Pool, Source},
-    plan::{Plan, env},
+    plan::Plan,
     schedule::Schedule,
     student::{BATCH, Student},
     thresholds::{FalseAlarms, LOWEST_THRESHOLD},
@@ -32,7 +32,7 @@ const FEWEST_BATCHES: usize = 8;
 /// Under a time limit, the share of a round that mining may take.
 const MINING_SHARE: f32 = 0.3;
 /// A raw score below this is too unlikely to be worth aligning and scoring again.
-const SECOND_LOOK: f32 = -2.0;
+const SECOND_LOOK: f32 = -1.0;
 
 /// The examples and the background of the training images, or of the held-back ones.
 #[derive(Clone, Copy)]
@@ -87,7 +87,7 @@ impl Trainer<'_> {
                 let draft = self.scanner(Some(student.step(&teacher, threshold)));
                 self.mine(&mut teacher, Source::Mistakes(&draft), round);
             }
-            if round == env("BOOST", BOOSTING_ROUND as f32) as usize {
+            if round == BOOSTING_ROUND {
                 student.boost(&teacher, (step_plan.design.samples / BATCH / 100).clamp(12, 60));
             }
             self.polish(&mut student, &mut teacher, round, observer)?;
@@ -95,47 +95,42 @@ impl Trainer<'_> {
 
         self.steps.push(student.step(&teacher, f32::NEG_INFINITY));
         match step_plan.design.survivors {
-            Some(survivors) => self.set_threshold(index, TRAINING_SLACK * survivors),
+            Some(survivors) => _ = self.set_threshold(index, TRAINING_SLACK * survivors),
             None => self.steps[index].second_look = Some(SECOND_LOOK),
         }
         Ok(())
     }
 
-    /// Tightens the thresholds to those for use, and calibrates the score.
+    /// Tightens the thresholds to those for use, records what each lets through, and calibrates.
     pub fn finish(&mut self) -> Cascade {
+        let mut provenance = Vec::new();
         for (index, step) in self.plan.steps.iter().enumerate() {
-            if let Some(survivors) = step.design.survivors {
-                self.set_threshold(index, survivors);
-            }
+            let Some(survivors) = step.design.survivors else { continue };
+            let passed = self.set_threshold(index, survivors);
+            let kept =
+                100.0 * self.held_back_scores(index).len() as f32 / self.trial_count() as f32;
+            provenance.extend([
+                (
+                    format!("step {} passes", index + 1),
+                    format!("{passed:.0} background windows a megapixel"),
+                ),
+                (
+                    format!("step {} keeps", index + 1),
+                    format!("{kept:.1}% of damaged held-back objects"),
+                ),
+            ]);
         }
-        let (scanner, Share { examples, backgrounds }) = (self.scanner(None), self.held_back);
-        let trials = run_trials(
-            &scanner,
-            examples,
-            self.plan,
-            self.trial_count(),
-            self.seed.named("calibration"),
+        let (last, backgrounds) = (self.steps.len() - 1, self.held_back.backgrounds);
+        let found = self.held_back_scores(last);
+        let alarms = FalseAlarms::count(
+            &self.scanner(None),
+            backgrounds,
+            self.plan.steps[last].design.megapixels / 3.0,
         );
-        let found: Vec<f32> = trials.iter().filter_map(|trial| trial.score).collect();
-        let last = &self.plan.steps[self.steps.len() - 1].design;
-        let alarms = FalseAlarms::count(&scanner, backgrounds, last.megapixels / 3.0);
         let (megapixels, objects) = backgrounds.extent_and_objects();
-        let calibration = alarms.calibrate(
-            megapixels,
-            &found,
-            objects * found.len() as f32 / trials.len() as f32,
-        );
-        if env("DEBUG", 0.0) > 0.0 {
-            for rate in [10.0, 3.0, 1.0, 0.3, 0.1] {
-                let t = alarms.threshold(rate);
-                eprintln!(
-                    "RESULT {rate}/Mpx at {t:.2}: {:.2}%",
-                    100.0 * found.iter().filter(|&&s| s > t).count() as f32 / trials.len() as f32
-                );
-            }
-            eprintln!("RESULT {calibration:?} {megapixels} {objects}");
-        }
-        Cascade { calibration, ..self.plan.cascade(self.dataset, self.steps.clone()) }
+        let share_found = found.len() as f32 / self.trial_count() as f32;
+        let calibration = alarms.calibrate(megapixels, &found, objects * share_found);
+        Cascade { calibration, provenance, ..self.plan.cascade(self.dataset, self.steps.clone()) }
     }
 
     /// The model of the steps so far.
@@ -176,36 +171,35 @@ impl Trainer<'_> {
             };
             let go_on = flow.is_continue() && (done < end || batch < FEWEST_BATCHES);
             taken += usize::from(go_on);
-            go_on.then_some(warmth.min(1.0) * (1.0 - done) * env("LR", 1.0))
+            go_on.then_some(warmth.min(1.0) * (1.0 - done))
         });
         student.polish(teacher, rates);
         self.hurried |= taken < batches;
         if flow.is_break() { Err(TrainingError::Interrupted) } else { Ok(()) }
     }
 
-    /// Makes a step let so many windows through in a megapixel of held-back background.
-    fn set_threshold(&mut self, index: usize, survivors: f32) {
+    /// Makes a step let at most so many windows through in a megapixel of held-back background,
+    /// and returns how many it does.
+    fn set_threshold(&mut self, index: usize, survivors: f32) -> f32 {
         self.steps[index].threshold = LOWEST_THRESHOLD;
-        let scanner = Scanner::new(self.model_of(self.steps[..=index].to_vec()));
-        // Enough for a few thousand survivors, where the set has that much to offer.
+        // Enough for thousands of survivors, where the set has that much to offer.
         let megapixels = (20_000.0 / survivors).min(self.plan.steps[index].design.megapixels / 4.0);
-        self.steps[index].threshold =
-            FalseAlarms::count(&scanner, self.held_back.backgrounds, megapixels)
-                .threshold(survivors);
-        if env("DEBUG", 0.0) > 0.0 {
-            let trials = run_trials(
-                &Scanner::new(self.model_of(self.steps[..=index].to_vec())),
-                self.held_back.examples,
-                self.plan,
-                5000,
-                Seed(0),
-            );
-            eprintln!(
-                "RESULT step {index} {survivors}/Mpx at {:.2}: {:.2}%",
-                self.steps[index].threshold,
-                trials.iter().filter(|t| t.score.is_some()).count() as f32 / 50.0
-            );
-        }
+        let alarms =
+            FalseAlarms::count(&self.scanner_up_to(index), self.held_back.backgrounds, megapixels);
+        self.steps[index].threshold = alarms.threshold(survivors);
+        alarms.per_megapixel().min(survivors)
+    }
+
+    /// A step's scores for those held-back trials that get past it.
+    fn held_back_scores(&self, index: usize) -> Vec<f32> {
+        let (scanner, seed) = (self.scanner_up_to(index), self.seed.named("held back"));
+        let trials =
+            run_trials(&scanner, self.held_back.examples, self.plan, self.trial_count(), seed);
+        trials.iter().filter_map(|trial| trial.score).collect()
+    }
+
+    fn scanner_up_to(&self, index: usize) -> Scanner {
+        Scanner::new(self.model_of(self.steps[..=index].to_vec()))
     }
 
     fn trial_count(&self) -> usize {

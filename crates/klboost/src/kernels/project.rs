@@ -138,7 +138,12 @@ impl Projection {
                 let mut sums = [biases; TILE];
                 if run == 4 {
                     for (sums, field) in sums.iter_mut().zip(fields) {
-                        *sums = accumulate(simd, *sums, four_rows(&field[..span], row), &lanes.blocks[0]);
+                        *sums = accumulate(
+                            simd,
+                            *sums,
+                            four_rows(&field[..span], row),
+                            &lanes.blocks[0],
+                        );
                     }
                 } else {
                     let (mut offset, mut run_end) = (0, run);
