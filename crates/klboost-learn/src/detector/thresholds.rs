@@ -9,8 +9,10 @@ use crate::boost::{fit_logistic, sigmoid};
 
 /// No threshold is lower than this score, which a step gives to what it is sure is background.
 pub const LOWEST_THRESHOLD: f32 = -4.5;
-/// Calibration leans on the raw score as much as on this many objects.
+/// Calibration leans on the usual outcome as much as on this many objects: even odds at this score.
+/// It is above zero because half of a lesson is objects, and far less of a photo's candidates.
 const PRIOR_WEIGHT: f32 = 6.0;
+const USUAL_EVEN_ODDS: f32 = 1.5;
 
 /// What a cascade lets through of the background.
 pub struct FalseAlarms {
@@ -52,10 +54,11 @@ impl FalseAlarms {
         let of_objects = found.iter().map(|&score| (score, true, objects / found.len() as f32));
         let of_background =
             self.scores.iter().map(|&score| (score, false, megapixels / self.megapixels));
-        let prior = [-2.0, 2.0].into_iter().flat_map(|score: f32| {
+        let prior = [-2.0, 2.0].into_iter().flat_map(|odds: f32| {
+            let score = USUAL_EVEN_ODDS + odds;
             [
-                (score, true, PRIOR_WEIGHT * sigmoid(score)),
-                (score, false, PRIOR_WEIGHT * sigmoid(-score)),
+                (score, true, PRIOR_WEIGHT * sigmoid(odds)),
+                (score, false, PRIOR_WEIGHT * sigmoid(-odds)),
             ]
         });
         let rows: Vec<_> = of_objects.chain(of_background).chain(prior).collect();

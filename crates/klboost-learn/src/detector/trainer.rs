@@ -116,7 +116,7 @@ impl Trainer<'_> {
                 ),
                 (
                     format!("step {} keeps", index + 1),
-                    format!("{kept:.1}% of damaged held-back objects"),
+                    format!("{kept:.1}% of held-back objects, turned and damaged at random"),
                 ),
             ]);
         }

@@ -41,7 +41,10 @@ pub fn run_trials(
         let side = (2.2 * size * aspect.max(1.0)) as usize;
         let mut photo = example.paint(&placement, in_mirror, (side, side));
         let clutter: Vec<u8> = photo.pixels.iter().rev().copied().collect();
-        degrade(&mut photo, size, plan, &clutter, random);
+        // Lessons exaggerate. Where they have to be mild, real photos are mostly undamaged.
+        if random.chance(plan.harshness) {
+            degrade(&mut photo, size, plan, &clutter, random);
+        }
 
         placement.centre = Point { x: centre.x + photo.centre().x, y: centre.y + photo.centre().y };
         let (bounds, aim) =
