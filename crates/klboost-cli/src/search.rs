@@ -30,7 +30,8 @@ pub(crate) struct SearchArguments {
     #[arg(long)]
     quarter_turns: bool,
 
-    /// portable, avx2 or avx512-vnni; all give the same results [default: the fastest available]
+    /// portable, avx2, avx512-vnni, neon or neon-dot; all give the same results [default: the
+    /// fastest available]
     #[arg(long, value_name = "NAME")]
     instruction_set: Option<InstructionSet>,
 }

@@ -2,11 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::Level;
-
 use crate::{
     Image, Model, Options, OptionsError, Point, Rect, Size,
     cascade::{Candidate, Pyramid, Scanner},
+    kernels::Processor,
 };
 
 /// The least size searched by default in a large photo. Smaller finds there are mostly false.
@@ -58,13 +57,13 @@ impl Detector {
         if !(0.0..=1.0).contains(&min_score) {
             return Err(OptionsError::NotAProbability);
         }
-        let level = match options.instruction_set {
-            Some(set) => set.level().ok_or(OptionsError::Unavailable(set))?,
-            None => Level::new(),
+        let processor = match options.instruction_set {
+            Some(set) => set.processor().ok_or(OptionsError::Unavailable(set))?,
+            None => Processor::fastest(),
         };
         let threads = options.threads.map_or(1, usize::from);
         let turns = if options.quarter_turns { 4 } else { 1 };
-        let scanner = Scanner { model, level, threads, turns };
+        let scanner = Scanner { model, processor, threads, turns };
         Ok(Self { scanner, min_size, max_size, min_score: min_score.into() })
     }
 
@@ -94,7 +93,7 @@ impl Detector {
         let scale = reduction.max(1) as f32;
         let shorter_side = image.width().min(image.height()) as f32 * scale;
         let (least, most) = self.sizes(shorter_side).into_inner();
-        let pyramid = Pyramid::on(self.scanner.level, image);
+        let pyramid = Pyramid::on(self.scanner.processor.level, image);
         let candidates = self.scanner.candidates(&pyramid, &(least / scale..=most / scale));
 
         let narrowest = if self.min_size.is_some() { least } else { 0.0 };

@@ -17,7 +17,6 @@
 //! bit for bit, on every [`InstructionSet`] and with any number of threads.
 //!
 //! This crate reads no files and decodes no images. Trainers find its parts in [`cascade`].
-#![forbid(unsafe_code)]
 
 pub mod cascade;
 mod detector;

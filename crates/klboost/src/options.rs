@@ -84,7 +84,7 @@ pub enum OptionsError {
     #[error("a score is a probability, from 0 to 1")]
     NotAProbability,
     /// There is no instruction set of that name.
-    #[error("the instruction sets are portable, avx2 and avx512-vnni")]
+    #[error("the instruction sets are portable, avx2, avx512-vnni, neon and neon-dot")]
     UnknownInstructionSet,
     /// The processor lacks the instruction set.
     #[error("this processor does not have {0}")]

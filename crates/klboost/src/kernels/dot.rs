@@ -1,5 +1,8 @@
 //! The one primitive that differs by instruction set: 16 inputs times a 16 x 16 block of weights.
 
+#[cfg(target_arch = "aarch64")]
+pub mod arm;
+
 use fearless_simd::{i16x32, i32x16, prelude::*, u32x16};
 
 /// The weights of 16 outputs for 16 inputs: for each four inputs, for each output, four weights.
@@ -10,16 +13,38 @@ pub struct Block(pub [[i8; 64]; 4]);
 /// Sixteen inputs from 0 to 127, four to a little-endian word.
 pub type Quads = [u32; 4];
 
+/// Which dot product to use, where one vector level has several.
+#[derive(Clone, Copy, Debug)]
+pub enum Dot {
+    /// The level's own on x86, and the portable one elsewhere.
+    OfLevel,
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    #[cfg(target_arch = "aarch64")]
+    Sdot(arm::Sdot),
+}
+
 /// Adds to each of 16 sums the dot product of the inputs with that output's weights.
 #[inline(always)]
-pub fn accumulate<S: Simd>(simd: S, sums: i32x16<S>, inputs: Quads, block: &Block) -> i32x16<S> {
+pub fn accumulate<S: Simd>(
+    (simd, dot): (S, Dot),
+    sums: i32x16<S>,
+    inputs: Quads,
+    block: &Block,
+) -> i32x16<S> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(token) = simd.level().as_avx512() {
         return x86::with_vnni(token, sums.to_array(), inputs, block).simd_into(simd);
     } else if let Some(token) = simd.level().as_avx2() {
         return x86::with_avx2(token, sums.to_array(), inputs, block).simd_into(simd);
     }
-    portably(simd, sums, inputs, block)
+    match dot {
+        Dot::OfLevel => portably(simd, sums, inputs, block),
+        #[cfg(target_arch = "aarch64")]
+        Dot::Neon(token) => arm::with_neon(token, sums.to_array(), inputs, block).simd_into(simd),
+        #[cfg(target_arch = "aarch64")]
+        Dot::Sdot(token) => token.accumulate(sums.to_array(), inputs, block).simd_into(simd),
+    }
 }
 
 /// Widens the even and the odd bytes to 16 bits, where every target can multiply and add pairs.

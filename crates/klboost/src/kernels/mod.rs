@@ -21,6 +21,7 @@ pub(crate) use octaves::{halve, to_grey};
 pub(crate) use project::{Projection, Shape};
 pub(crate) use warp::{Grid, warp};
 
+use self::dot::Dot;
 use crate::OptionsError;
 
 /// The vector instructions that a detector runs on. All give the same results.
@@ -33,27 +34,56 @@ pub enum InstructionSet {
     Avx2,
     /// AVX-512 with VNNI, as on Ice Lake, Zen 4 and later.
     Avx512Vnni,
+    /// NEON, as on every 64-bit Arm processor.
+    Neon,
+    /// NEON with the dot-product instructions, as on Apple's M1, Graviton 2 and Raspberry Pi 5.
+    NeonDot,
 }
 
 impl InstructionSet {
-    const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512Vnni];
+    const ALL: [Self; 5] =
+        [Self::Portable, Self::Avx2, Self::Avx512Vnni, Self::Neon, Self::NeonDot];
 
     /// Those that this processor has, the fastest last.
     pub fn available() -> Vec<Self> {
-        Self::ALL.into_iter().filter(|set| set.level().is_some()).collect()
+        Self::ALL.into_iter().filter(|set| set.processor().is_some()).collect()
     }
 
-    pub(crate) fn level(self) -> Option<Level> {
-        match self {
-            Self::Portable => Some(Level::baseline()),
+    pub(crate) fn processor(self) -> Option<Processor> {
+        let (level, dot) = match self {
+            Self::Portable => (Level::baseline(), Dot::OfLevel),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
+            Self::Avx2 => (Level::Avx2(Level::new().as_avx2()?), Dot::OfLevel),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx512Vnni => Level::new().as_avx512().map(Level::Avx512),
-            #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-            Self::Avx2 | Self::Avx512Vnni => None,
-        }
+            Self::Avx512Vnni => (Level::Avx512(Level::new().as_avx512()?), Dot::OfLevel),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => (Level::new(), Dot::Neon(Level::new().as_neon()?)),
+            #[cfg(target_arch = "aarch64")]
+            Self::NeonDot => {
+                (Level::new(), Dot::Sdot(dot::arm::Sdot::detect(Level::new().as_neon()?)?))
+            }
+            _ => return None,
+        };
+        Some(Processor { level, dot })
     }
+}
+
+/// An instruction set that this processor is known to have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Processor {
+    pub level: Level,
+    dot: Dot,
+}
+
+impl Processor {
+    pub fn fastest() -> Self {
+        // The best level may lie between the named sets, as SSE4.2 does.
+        Self { level: Level::new(), ..every_processor().last().expect("the portable one") }
+    }
+}
+
+fn every_processor() -> impl Iterator<Item = Processor> {
+    InstructionSet::ALL.into_iter().filter_map(InstructionSet::processor)
 }
 
 impl fmt::Display for InstructionSet {
@@ -62,6 +92,8 @@ impl fmt::Display for InstructionSet {
             Self::Portable => "portable",
             Self::Avx2 => "avx2",
             Self::Avx512Vnni => "avx512-vnni",
+            Self::Neon => "neon",
+            Self::NeonDot => "neon-dot",
         })
     }
 }
@@ -77,5 +109,5 @@ impl FromStr for InstructionSet {
 
 #[cfg(test)]
 fn every_level() -> impl Iterator<Item = Level> {
-    InstructionSet::ALL.into_iter().filter_map(InstructionSet::level)
+    every_processor().map(|processor| processor.level)
 }

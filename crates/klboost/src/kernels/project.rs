@@ -1,8 +1,9 @@
 //! A [`Layer`] at many places of a map: `output = trunc((weights . inputs + bias) * scale)`.
 
-use fearless_simd::{Level, dispatch, f32x16, i16x16, i32x16, prelude::*, u8x16};
+use fearless_simd::{dispatch, f32x16, i16x16, i32x16, prelude::*, u8x16};
 
-use super::dot::{Block, Quads, accumulate};
+use super::Processor;
+use super::dot::{Block, Dot, Quads, accumulate};
 use crate::cascade::Layer;
 
 /// The size of a stack of equal maps, each stored row by row with a cell's channels together.
@@ -94,7 +95,7 @@ impl Projection {
     /// ever grows, to spare clearing it.
     pub fn apply<'a, O: Output>(
         &self,
-        level: Level,
+        Processor { level, dot }: Processor,
         (input, shape): (&[u8], Shape),
         places: &[u32],
         buffer: &'a mut Vec<O>,
@@ -103,11 +104,16 @@ impl Projection {
         buffer.resize(length.max(buffer.len()), O::default());
         let (row, output) = (shape.width * shape.channels, &mut buffer[..length]);
         dispatch!(level, simd => {
+            let units = (simd, dot);
             // As many places at once as keep the sums in registers.
-            match register_bytes(simd) {
-                64 => self.in_tiles::<_, O, 8>(simd, input, row, places, output),
-                32 => self.in_tiles::<_, O, 6>(simd, input, row, places, output),
-                _ => self.in_tiles::<_, O, 2>(simd, input, row, places, output),
+            match (register_bytes(simd), dot) {
+                (64, _) => self.in_tiles::<_, O, 8>(units, input, row, places, output),
+                (32, _) => self.in_tiles::<_, O, 6>(units, input, row, places, output),
+                (_, Dot::OfLevel) => self.in_tiles::<_, O, 2>(units, input, row, places, output),
+                #[cfg(target_arch = "aarch64")]
+                (_, Dot::Neon(_)) => self.in_tiles::<_, O, 2>(units, input, row, places, output),
+                #[cfg(target_arch = "aarch64")]
+                (_, Dot::Sdot(_)) => self.in_tiles::<_, O, 3>(units, input, row, places, output),
             }
         });
         output
@@ -116,7 +122,7 @@ impl Projection {
     #[inline(always)]
     fn in_tiles<S: Simd, O: Output, const TILE: usize>(
         &self,
-        simd: S,
+        units @ (simd, _): (S, Dot),
         input: &[u8],
         row: usize,
         places: &[u32],
@@ -139,7 +145,7 @@ impl Projection {
                 if run == 4 {
                     for (sums, field) in sums.iter_mut().zip(fields) {
                         *sums = accumulate(
-                            simd,
+                            units,
                             *sums,
                             four_rows(&field[..span], row),
                             &lanes.blocks[0],
@@ -149,7 +155,8 @@ impl Projection {
                     let (mut offset, mut run_end) = (0, run);
                     for block in &lanes.blocks {
                         for (sums, field) in sums.iter_mut().zip(fields) {
-                            *sums = accumulate(simd, *sums, sixteen(&field[..span], offset), block);
+                            *sums =
+                                accumulate(units, *sums, sixteen(&field[..span], offset), block);
                         }
                         offset += 16;
                         if offset == run_end {
@@ -201,7 +208,7 @@ mod tests {
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
-    use crate::kernels::every_level;
+    use crate::kernels::every_processor;
 
     /// Random weights in which most runs reach the limit that keeps 16-bit sums exact.
     fn weights_at_the_limit(count: usize, random: &mut impl Rng) -> Vec<i8> {
@@ -244,16 +251,20 @@ mod tests {
             let input: Vec<u8> = (0..18 * row).map(|_| random.random::<u8>().min(127)).collect();
             let (projection, mut places) = (Projection::new(&layer), Vec::new());
             let stored = projection.places(shape, &mut places).channels;
-            for level in every_level() {
+            for processor in every_processor() {
                 let (mut narrow, mut wide) = (Vec::<u8>::new(), Vec::<i16>::new());
-                projection.apply(level, (&input, shape), &places, &mut narrow);
-                projection.apply(level, (&input, shape), &places, &mut wide);
+                projection.apply(processor, (&input, shape), &places, &mut narrow);
+                projection.apply(processor, (&input, shape), &places, &mut wide);
                 for (index, &place) in places.iter().enumerate() {
                     for output in 0..outputs {
                         let expected = plainly(&layer, &input, row, place as usize, output);
                         let at = index * stored + output;
-                        assert_eq!(i32::from(narrow[at]), expected.clamp(0, 127), "{level:?}");
-                        assert_eq!(i32::from(wide[at]), expected.clamp(-32768, 32767), "{level:?}");
+                        assert_eq!(i32::from(narrow[at]), expected.clamp(0, 127), "{processor:?}");
+                        assert_eq!(
+                            i32::from(wide[at]),
+                            expected.clamp(-32768, 32767),
+                            "{processor:?}"
+                        );
                     }
                 }
             }

@@ -9,7 +9,6 @@ mod tiles;
 use std::{cell::RefCell, ops::RangeInclusive};
 
 pub use candidate::Candidate;
-use fearless_simd::Level;
 pub(crate) use packed::PackedStep;
 pub(crate) use stages::PackedStage;
 
@@ -17,7 +16,7 @@ use self::{packed::Buffers, stages::Windows, tiles::Tile};
 use crate::{
     Model,
     cascade::{Merging, Pose, Pyramid, Step, View},
-    kernels::Shape,
+    kernels::{Processor, Shape},
     threads,
 };
 
@@ -40,7 +39,7 @@ thread_local! {
 #[derive(Clone, Debug)]
 pub struct Scanner {
     pub(crate) model: Model,
-    pub(crate) level: Level,
+    pub(crate) processor: Processor,
     pub(crate) threads: usize,
     pub(crate) turns: usize,
 }
@@ -48,7 +47,7 @@ pub struct Scanner {
 impl Scanner {
     /// A scanner for upright objects, on the caller's thread and the fastest instruction set.
     pub fn new(model: Model) -> Self {
-        Self { model, level: Level::new(), threads: 1, turns: 1 }
+        Self { model, processor: Processor::fastest(), threads: 1, turns: 1 }
     }
 
     /// What survives all steps, strongest first.
@@ -78,7 +77,7 @@ impl Scanner {
         SCRATCH.with_borrow_mut(|Scratch { windows, .. }| {
             for (cuts, scores) in cuts.chunks(256 * area).zip(scores.chunks_mut(256)) {
                 windows.lay_out(cuts, view.width, view, (1, view.height));
-                for window in windows.sift(self.level, &self.model.stages) {
+                for window in windows.sift(self.processor, &self.model.stages) {
                     scores[window.index as usize] = Some(window.score);
                 }
             }
@@ -132,7 +131,7 @@ impl Scanner {
                 let (Scratch { cut, windows, .. }, stride) = (scratch, first.stride());
                 tile.view.cut(pyramid, &tile.pose(), cut);
                 windows.lay_out(cut, tile.view.width, &first.view, (stride, stride));
-                let kept = windows.sift(self.level, &self.model.stages).iter();
+                let kept = windows.sift(self.processor, &self.model.stages).iter();
                 return kept
                     .map(|at| Candidate::regressed(tile.window(at.index as usize), at.score, &[]))
                     .collect();
@@ -170,7 +169,7 @@ impl Scanner {
             kept.push(Candidate::regressed(window(at), score, outputs))
         };
         let step = &self.model.packed[index - self.model.stages.len()];
-        step.run(self.level, patches, threshold, &mut scratch.buffers, keep);
+        step.run(self.processor, patches, threshold, &mut scratch.buffers, keep);
         kept
     }
 
@@ -186,7 +185,7 @@ impl Scanner {
         patches.resize(patches.len().max(count * area), 0);
         for (window, patch) in windows.zip(patches.chunks_exact_mut(area)) {
             view.cut(pyramid, &window, cut);
-            view.correct_on(self.level, cut, patch);
+            view.correct_on(self.processor.level, cut, patch);
         }
         Shape { count, height: view.height, width: view.width, channels: 1 }
     }

@@ -1,10 +1,10 @@
 //! One step on a stack of patches or on a tile of an image: channels, features, regression.
 
-use fearless_simd::{Level, dispatch, i16x16, prelude::*};
+use fearless_simd::{dispatch, i16x16, prelude::*};
 
 use crate::{
     cascade::Step,
-    kernels::{Projection, Shape},
+    kernels::{Processor, Projection, Shape},
 };
 
 /// A [`Step`]'s layers, laid out for the vector units.
@@ -44,7 +44,7 @@ impl PackedStep {
     /// index, its score and its regression outputs.
     pub fn run(
         &self,
-        level: Level,
+        processor: Processor,
         (pixels, mut shape): (&[u8], Shape),
         threshold: f32,
         buffers: &mut Buffers,
@@ -54,15 +54,15 @@ impl PackedStep {
         for (depth, layer) in self.channels.iter().enumerate() {
             let input = (if depth == 0 { pixels } else { &map[..] }, shape);
             shape = layer.places(shape, places);
-            layer.apply(level, input, places, next);
+            layer.apply(processor, input, places, next);
             std::mem::swap(map, next);
         }
         let channels = (if self.channels.is_empty() { pixels } else { &map[..] }, shape);
 
         self.features.places(shape, places);
-        let windows = self.features.apply(level, channels, places, values);
+        let windows = self.features.apply(processor, channels, places, values);
         kept.clear();
-        dispatch!(level, simd => {
+        dispatch!(processor.level, simd => {
             for (index, values) in windows.chunks_exact(self.features.outputs()).enumerate() {
                 let score = look_up(simd, &self.tables, self.bins, values);
                 if score >= threshold {
@@ -74,7 +74,7 @@ impl PackedStep {
 
         let (outputs, stored, used) = match &self.regression {
             Some((layer, used)) => (
-                layer.apply(level, channels, &places[..kept.len()], values),
+                layer.apply(processor, channels, &places[..kept.len()], values),
                 layer.outputs(),
                 *used,
             ),

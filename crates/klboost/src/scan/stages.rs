@@ -1,11 +1,11 @@
 //! A classical cascade on all windows of a tile: each [`Stage`](crate::cascade::Stage) projects
 //! the windows that are left, 16 features at a time.
 
-use fearless_simd::{Level, dispatch, f32x16, i16x16, i32x16, prelude::*};
+use fearless_simd::{dispatch, f32x16, i16x16, i32x16, prelude::*};
 
 use crate::{
     cascade::{Step, View},
-    kernels::{NOISE_VARIANCE, Projection, Shape},
+    kernels::{NOISE_VARIANCE, Processor, Projection, Shape},
 };
 
 /// A stage, laid out for the vector units.
@@ -87,13 +87,13 @@ impl Windows {
     }
 
     /// The windows that pass all the stages.
-    pub fn sift(&mut self, level: Level, stages: &[PackedStage]) -> &[Window] {
+    pub fn sift(&mut self, processor: Processor, stages: &[PackedStage]) -> &[Window] {
         let Self { strips, places, left, outputs } = self;
         let shape = Shape { count: 1, height: 1, width: strips.len(), channels: 1 };
         for stage in stages {
-            let outputs = stage.features.apply(level, (&strips[..], shape), places, outputs);
+            let outputs = stage.features.apply(processor, (&strips[..], shape), places, outputs);
             let mut kept = 0;
-            dispatch!(level, simd => {
+            dispatch!(processor.level, simd => {
                 for (at, outputs) in outputs.chunks_exact(stage.features.outputs()).enumerate() {
                     let score = stage.score(simd, outputs, left[at].gain);
                     // Without a branch, which would often be mispredicted.
