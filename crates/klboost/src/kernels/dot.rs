@@ -2,13 +2,30 @@
 
 #[cfg(target_arch = "aarch64")]
 pub mod arm;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
 
-use fearless_simd::{i16x32, i32x16, prelude::*, u32x16};
+use fearless_simd::{i32x16, prelude::*};
+
+#[cfg(target_arch = "wasm32")]
+pub use wasm::{Block, portably};
 
 /// The weights of 16 outputs for 16 inputs: for each four inputs, for each output, four weights.
+#[cfg(not(target_arch = "wasm32"))]
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Block(pub [[i8; 64]; 4]);
+pub struct Block([[i8; 64]; 4]);
+
+#[cfg(not(target_arch = "wasm32"))]
+impl Block {
+    pub const ZERO: Self = Self([[0; 64]; 4]);
+
+    pub fn set(&mut self, output: usize, weights: &[i8; 16]) {
+        for (row, quad) in self.0.iter_mut().zip(weights.as_chunks::<4>().0) {
+            row.as_chunks_mut().0[output] = *quad;
+        }
+    }
+}
 
 /// Sixteen inputs from 0 to 127, four to a little-endian word.
 pub type Quads = [u32; 4];
@@ -48,12 +65,14 @@ pub fn accumulate<S: Simd>(
 }
 
 /// Widens the even and the odd bytes to 16 bits, where every target can multiply and add pairs.
+#[cfg(not(target_arch = "wasm32"))]
 #[inline(always)]
 fn portably<S: Simd>(simd: S, mut sums: i32x16<S>, inputs: Quads, block: &Block) -> i32x16<S> {
+    use fearless_simd::{i8x64, i16x32, u32x16};
     for (quad, weights) in inputs.into_iter().zip(&block.0) {
         let even: i16x32<S> = u32x16::splat(simd, quad & 0x00ff_00ff).bitcast();
         let odd: i16x32<S> = u32x16::splat(simd, (quad >> 8) & 0x00ff_00ff).bitcast();
-        let weights: i16x32<S> = fearless_simd::i8x64::load_array_ref(simd, weights).bitcast();
+        let weights: i16x32<S> = i8x64::load_array_ref(simd, weights).bitcast();
         let (even_weights, odd_weights) = ((weights << 8) >> 8, weights >> 8);
         sums += even.pairwise_dot_product(even_weights) + odd.pairwise_dot_product(odd_weights);
     }

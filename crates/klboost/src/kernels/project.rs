@@ -55,7 +55,7 @@ pub struct Projection {
 impl Projection {
     pub fn new(layer: &Layer) -> Self {
         let inputs = layer.inputs();
-        let blocks = vec![Block([[0; 64]; 4]); inputs / 16];
+        let blocks = vec![Block::ZERO; inputs / 16];
         let mut lanes: Vec<_> = (0..layer.outputs().div_ceil(16))
             .map(|_| Lanes { blocks: blocks.clone(), biases: [0; 16], scales: [0.0; 16] })
             .collect();
@@ -63,8 +63,8 @@ impl Projection {
             let (lanes, lane) = (&mut lanes[output / 16], output % 16);
             lanes.biases[lane] = layer.biases[output];
             lanes.scales[lane] = layer.scales[output];
-            for (index, quad) in weights.as_chunks::<4>().0.iter().enumerate() {
-                lanes.blocks[index / 4].0[index % 4][lane * 4..][..4].copy_from_slice(quad);
+            for (block, run) in lanes.blocks.iter_mut().zip(weights.as_chunks().0) {
+                block.set(lane, run);
             }
         }
         let Layer { width, height, stride, channels, .. } = *layer;
