@@ -33,6 +33,11 @@ impl ImageBar {
         Self(ProgressBar::no_length().with_style(style.expect("the template is well formed")))
     }
 
+    /// Only the messages, for a stream whose length is not known.
+    pub(crate) fn hidden() -> Self {
+        Self(ProgressBar::hidden())
+    }
+
     /// Standard output, for writing to while the bar is up.
     pub(crate) fn stdout(&self) -> impl Write + use<> {
         AboveBar(self.0.clone())

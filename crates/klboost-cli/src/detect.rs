@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use klboost_tools::{DetectJob, DetectSummary, Format, JobError};
+use klboost_tools::{DetectJob, DetectSummary, Format, JobError, VideoJob};
 
 use crate::console::{ImageBar, counted, tell};
 use crate::search::SearchArguments;
@@ -14,14 +14,16 @@ Examples:
   klboost detect photo.jpg --draw drawn
   klboost detect photos -o faces.csv --resume
   klboost detect photos --min-size 10% --crop faces --align
-  find . -name '*.jpg' | klboost detect --files-from - --format jsonl";
+  find . -name '*.jpg' | klboost detect --files-from - --format jsonl
+  ffmpeg -i clip.mp4 -f yuv4mpegpipe - | klboost detect - --track";
 
-/// Find faces, or a model's objects, in image files and folders
+/// Find faces, or a model's objects, in image files, folders and video
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Images (JPEG, PNG, WebP, TIFF, BMP, GIF, PNM) and folders of them
+    /// Images (JPEG, PNG, WebP, TIFF, BMP, GIF, PNM) and folders of them; or -, for YUV4MPEG2
+    /// video on standard input
     #[arg(value_name = "PATH", required_unless_present = "files_from")]
     paths: Vec<PathBuf>,
 
@@ -53,6 +55,10 @@ pub(crate) struct Arguments {
     #[arg(long, requires = "crop")]
     align: bool,
 
+    /// In video, give each object a lasting id and steady its box
+    #[arg(long)]
+    track: bool,
+
     #[command(flatten)]
     search: SearchArguments,
 }
@@ -66,7 +72,7 @@ enum FormatName {
 
 /// Returns the number of inputs that failed.
 pub(crate) fn run(arguments: Arguments, threads: Option<NonZeroUsize>) -> Result<usize, JobError> {
-    let Arguments { paths, files_from, format, output, resume, draw, crop, align, search } =
+    let Arguments { paths, files_from, format, output, resume, draw, crop, align, track, search } =
         arguments;
     let format = format.map(|name| match name {
         FormatName::Table => Format::Table,
@@ -86,6 +92,11 @@ pub(crate) fn run(arguments: Arguments, threads: Option<NonZeroUsize>) -> Result
         crop,
         align,
     };
+    if job.paths.iter().any(|path| path.as_os_str() == "-") {
+        return run_on_video(job, track);
+    } else if track {
+        return Err(JobError::WrongCall("--track is for video: klboost detect - --track".into()));
+    }
     let summary = {
         let mut bar = ImageBar::new();
         job.run(&mut bar.stdout(), &mut bar)?
@@ -93,14 +104,39 @@ pub(crate) fn run(arguments: Arguments, threads: Option<NonZeroUsize>) -> Result
     if summary == DetectSummary::default() {
         tell("warning: no images were found");
     } else if job.output.is_some() || summary.failures > 0 {
-        tell(describe(summary));
+        tell(describe(summary, "image"));
     }
     Ok(summary.failures)
 }
 
-fn describe(summary: DetectSummary) -> String {
+fn run_on_video(job: DetectJob, track: bool) -> Result<usize, JobError> {
+    let format = job.format.or(job.output.as_deref().map(Format::of_file));
+    let refusals = [
+        (job.paths.len() > 1 || job.files_from.is_some(), "video cannot be mixed with other paths"),
+        (
+            job.resume || job.draw.is_some() || job.crop.is_some(),
+            "--resume, --draw and --crop are not for video",
+        ),
+        (
+            format.is_some_and(|format| format != Format::JsonLines),
+            "video gives JSON lines (.jsonl) only",
+        ),
+        (io::stdin().is_terminal(), "- reads video from a pipe: see klboost detect --help"),
+    ];
+    if let Some((_, reason)) = refusals.into_iter().find(|&(applies, _)| applies) {
+        return Err(JobError::WrongCall(reason.into()));
+    }
+    let job = VideoJob { search: job.search, track, output: job.output };
+    let summary = job.run(io::stdin().lock(), &mut io::stdout(), &mut ImageBar::hidden())?;
+    if job.output.is_some() || summary.images == 0 {
+        tell(describe(summary, "frame"));
+    }
+    Ok(summary.failures)
+}
+
+fn describe(summary: DetectSummary, unit: &str) -> String {
     let DetectSummary { images, detections, failures, resumed } = summary;
-    let mut text = format!("{} in {}", counted(detections, "detection"), counted(images, "image"));
+    let mut text = format!("{} in {}", counted(detections, "detection"), counted(images, unit));
     for (count, what) in [(resumed, "done earlier"), (failures, "failed")] {
         if count > 0 {
             text += &format!("; {count} {what}");

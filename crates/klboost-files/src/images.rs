@@ -6,6 +6,7 @@ mod kind;
 mod pixels;
 mod write;
 
+use std::io::Cursor;
 use std::path::Path;
 
 use image::metadata::Orientation;
@@ -13,7 +14,7 @@ use image::{DynamicImage, RgbImage};
 use klboost::{Detection, Detector, Image, PixelFormat, Point};
 
 use crate::FileError;
-use decode::{Decoded, Wanted, decode};
+use decode::{Decoded, Wanted, decode, decode_from};
 pub use kind::is_image;
 pub use write::write_picture;
 
@@ -61,11 +62,16 @@ pub struct ReducedImage {
     /// Where the top left corner of `grey` lies in the full image. A reduced size is rounded up,
     /// and an EXIF turn can bring that excess to the top or the left.
     pub origin: Point,
-    /// Whether the file's EXIF orientation turned or mirrored the stored pixels.
-    pub turned: bool,
+    /// The EXIF orientation, from 1 to 8, by which the stored pixels were made upright.
+    pub orientation: u8,
 }
 
 impl ReducedImage {
+    /// Whether the file's EXIF orientation turned or mirrored the stored pixels.
+    pub fn turned(&self) -> bool {
+        self.orientation != Orientation::NoTransforms.to_exif()
+    }
+
     /// The objects in the image, best first, in the pixels of the full upright image.
     pub fn detect(&self, detector: &Detector) -> Vec<Detection> {
         let mut detections = detector.detect_reduced(&self.grey.view(), self.reduction);
@@ -103,8 +109,24 @@ pub fn read_reduced(
     path: &Path,
     allowed_reduction: impl Fn(u32, u32) -> u32,
 ) -> Result<ReducedImage, FileError> {
+    decode(path, Wanted::Grey(&allowed_reduction)).map(reduced)
+}
+
+/// Like [`read_reduced`], for the contents of a file. Errors call it `name`.
+///
+/// # Errors
+/// As [`read_grey`].
+pub fn decode_reduced(
+    bytes: &[u8],
+    name: &Path,
+    allowed_reduction: impl Fn(u32, u32) -> u32,
+) -> Result<ReducedImage, FileError> {
+    decode_from(Cursor::new(bytes), name, Wanted::Grey(&allowed_reduction)).map(reduced)
+}
+
+fn reduced(decoded: Decoded) -> ReducedImage {
     let Decoded { pixels, orientation, reduction, upright_size: (full_width, full_height) } =
-        decode(path, Wanted::Grey(&allowed_reduction))?;
+        decoded;
     let grey = GreyImage(upright(pixels::grey(pixels), orientation).into_luma8());
     let (reversed_x, reversed_y) = reversed_axes(orientation);
     let start = |reversed: bool, full: u32, reduced: u32| {
@@ -114,8 +136,8 @@ pub fn read_reduced(
         x: start(reversed_x, full_width, grey.width()),
         y: start(reversed_y, full_height, grey.height()),
     };
-    let turned = orientation != Orientation::NoTransforms;
-    Ok(ReducedImage { grey, reduction, full_width, full_height, origin, turned })
+    let orientation = orientation.to_exif();
+    ReducedImage { grey, reduction, full_width, full_height, origin, orientation }
 }
 
 /// Reads an image as upright colour, at full size.

@@ -23,16 +23,18 @@ mod labels;
 mod lists;
 mod tables;
 mod text;
+mod video;
 mod whole;
 
 pub use error::{Cause, FileError};
 pub use escape::{printable, spreadsheet_path, spreadsheet_text};
 pub use folders::{find_images, folder_of};
 pub use images::{
-    GreyImage, MAX_PIXELS, ReducedImage, is_image, read_colour, read_grey, read_reduced,
-    write_picture,
+    GreyImage, MAX_PIXELS, ReducedImage, decode_reduced, is_image, read_colour, read_grey,
+    read_reduced, write_picture,
 };
 pub use labels::{ClassError, LabelledImage, Labels, Object};
 pub use lists::read_list;
 pub use tables::{Column, Header, Matrix, Reading, TableFile};
+pub use video::Video;
 pub use whole::{read_model, write_whole};

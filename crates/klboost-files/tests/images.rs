@@ -80,7 +80,7 @@ fn a_spot_stays_in_place_under_every_turn_and_reduction() {
         for reduction in [1, 2, 4, 8] {
             let image = read_reduced(&file, |_, _| reduction).unwrap();
             assert_eq!((image.full_width, image.full_height), colour.dimensions());
-            assert_eq!((image.reduction, image.turned), (reduction, orientation != 1));
+            assert_eq!((image.reduction, image.turned()), (reduction, orientation != 1));
             let width = image.grey.width();
             let first = image.grey.into_pixels().iter().position(|&p| p > 128).unwrap() as u32;
             let left = image.origin.x + (first % width * reduction) as f32;

@@ -7,6 +7,8 @@ mod picture_names;
 mod pictures;
 mod results;
 mod resume;
+mod tracker;
+mod video;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -24,6 +26,7 @@ use picture_names::{PictureName, PictureNames};
 use pictures::Pictures;
 use results::Results;
 use resume::Finished;
+pub use video::VideoJob;
 
 /// Finds the objects in image files and folders.
 #[derive(Clone, Debug, Default)]

@@ -108,5 +108,5 @@ fn search(
 ) -> Result<(Vec<Detection>, bool), FileError> {
     let image = read_for(detector, &labelled.path)?;
     labelled.check_fit(image.full_width, image.full_height)?;
-    Ok((image.detect(detector), image.turned))
+    Ok((image.detect(detector), image.turned()))
 }

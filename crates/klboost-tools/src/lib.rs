@@ -26,7 +26,7 @@ mod search;
 mod train;
 mod workers;
 
-pub use detect::{DetectJob, DetectSummary, Format};
+pub use detect::{DetectJob, DetectSummary, Format, VideoJob};
 pub use error::JobError;
 pub use evaluate::{CurvePoint, EvaluateJob, Evaluation, LandmarkAccuracy, Scores, Tally};
 pub use overwrite::check_output;

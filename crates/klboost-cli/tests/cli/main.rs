@@ -6,3 +6,4 @@ mod faces;
 mod pictures;
 mod records;
 mod scratch;
+mod video;

@@ -16,6 +16,16 @@ pub struct Printed {
 }
 
 impl Printed {
+    /// Runs a command and checks its exit status.
+    #[track_caller]
+    pub fn by(command: &mut Command, status: i32) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{command:?}\n{stderr}");
+        Self { stdout, stderr }
+    }
+
     pub fn records(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
@@ -76,10 +86,6 @@ impl Scratch {
     /// Runs the binary and checks its exit status.
     #[track_caller]
     pub fn run(&self, arguments: &str, status: i32) -> Printed {
-        let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
-        assert_eq!(output.status.code(), Some(status), "klboost {arguments}\n{stderr}");
-        Printed { stdout, stderr }
+        Printed::by(&mut self.command(arguments), status)
     }
 }

@@ -1,7 +1,7 @@
 //! Hands an image file to the decoder for its format.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Seek};
 use std::path::Path;
 
 use image::error::UnsupportedErrorKind;
@@ -33,8 +33,16 @@ pub(super) struct Decoded {
 }
 
 pub(super) fn decode(path: &Path, wanted: Wanted) -> Result<Decoded, FileError> {
+    let file = File::open(path).map_err(|error| FileError::new(path, error))?;
+    decode_from(BufReader::new(file), path, wanted)
+}
+
+pub(super) fn decode_from(
+    mut file: impl BufRead + Seek,
+    path: &Path,
+    wanted: Wanted,
+) -> Result<Decoded, FileError> {
     let by_kind = || {
-        let mut file = BufReader::new(File::open(path)?);
         let start = file.fill_buf()?;
         if start.is_empty() {
             return Err("the file is empty".into());
@@ -51,7 +59,7 @@ pub(super) fn decode(path: &Path, wanted: Wanted) -> Result<Decoded, FileError> 
     by_kind().map_err(|cause: Cause| FileError::new(path, cause))
 }
 
-fn decode_in_full(file: BufReader<File>, format: ImageFormat) -> Result<Decoded, Cause> {
+fn decode_in_full(file: impl BufRead + Seek, format: ImageFormat) -> Result<Decoded, Cause> {
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
     let mut reader = ImageReader::with_format(file, format);

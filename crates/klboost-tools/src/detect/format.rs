@@ -21,7 +21,8 @@ pub enum Format {
 }
 
 impl Format {
-    pub(super) fn of_file(path: &Path) -> Self {
+    /// The format that a file's extension suggests.
+    pub fn of_file(path: &Path) -> Self {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("jsonl" | "ndjson" | "json") => Self::JsonLines,
             Some("txt") => Self::Table,
@@ -38,9 +39,19 @@ pub(super) struct Layout {
     pub landmark_names: Vec<String>,
 }
 
+/// Where in a video an image lies.
+#[derive(Serialize)]
+pub(super) struct Frame {
+    pub frame: usize,
+    /// In seconds.
+    pub time: Option<f64>,
+}
+
 #[derive(Default, Serialize)]
 struct JsonImage<'a> {
     image: &'a str,
+    #[serde(flatten)]
+    frame: Option<Frame>,
     image_width: Option<u32>,
     image_height: Option<u32>,
     detections: Vec<JsonDetection<'a>>,
@@ -49,6 +60,8 @@ struct JsonImage<'a> {
 
 #[derive(Serialize)]
 struct JsonDetection<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<u64>,
     x: f32,
     y: f32,
     width: f32,
@@ -83,14 +96,13 @@ impl Layout {
                 csv_row(image, vec![String::new(); MEASURES.len() + 2 * self.landmark_names.len()])
             }
             (Format::Csv, false) => detections.map(|d| csv_row(image, csv_cells(d))).collect(),
-            (Format::JsonLines, _) => json_line(&JsonImage {
-                image,
-                image_width: Some(findings.width),
-                image_height: Some(findings.height),
-                detections: detections.map(|detection| self.json_detection(detection)).collect(),
-                error: None,
-            }),
+            (Format::JsonLines, _) => json_line(&self.json_image(image, findings, &[])),
         }
+    }
+
+    /// A video's record, always in JSON. `ids` has one for each detection, or none.
+    pub(super) fn frame(&self, frame: Frame, findings: &Findings, ids: &[u64]) -> String {
+        json_line(&JsonImage { frame: Some(frame), ..self.json_image("-", findings, ids) })
     }
 
     /// In CSV a failed image has no row: a blank box would label it as background.
@@ -102,12 +114,24 @@ impl Layout {
         json_line(&JsonImage { image, error, ..JsonImage::default() })
     }
 
-    fn json_detection(&self, detection: &Detection) -> JsonDetection<'_> {
+    fn json_image<'a>(&'a self, image: &'a str, findings: &Findings, ids: &[u64]) -> JsonImage<'a> {
+        let json =
+            |(index, detection)| self.json_detection(detection, ids.get::<usize>(index).copied());
+        JsonImage {
+            image,
+            image_width: Some(findings.width),
+            image_height: Some(findings.height),
+            detections: findings.detections.iter().enumerate().map(json).collect(),
+            ..JsonImage::default()
+        }
+    }
+
+    fn json_detection(&self, detection: &Detection, id: Option<u64>) -> JsonDetection<'_> {
         let Rect { x, y, width, height } = detection.bounds;
         let [x, y, width, height, angle] = [x, y, width, height, detection.angle].map(tenths);
         let points = detection.landmarks.iter().map(|point| [point.x, point.y].map(tenths));
         let landmarks = self.landmark_names.iter().map(String::as_str).zip(points).collect();
-        JsonDetection { x, y, width, height, score: detection.score, angle, landmarks }
+        JsonDetection { id, x, y, width, height, score: detection.score, angle, landmarks }
     }
 }
 
