@@ -97,9 +97,14 @@ impl TrainJob {
         if let Some(so_far) = &resume {
             progress.resumed(so_far.cascade().steps.len());
         }
-        let time_limit = self.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
-        let options =
-            TrainingOptions { seed: self.seed, rotation: self.rotation, time_limit, resume };
+        let (time_limit, time_spent) = (self.time_limit, start.elapsed());
+        let options = TrainingOptions {
+            seed: self.seed,
+            rotation: self.rotation,
+            time_limit,
+            time_spent,
+            resume,
+        };
         let (pool, mut relay) = (own_pool(threads)?, Relay { progress, checkpoint: &checkpoint });
         let trained = pool.install(|| detector::train(&set.dataset, &set, &options, &mut relay));
         let Trained { mut cascade, mirrored, hurried } =

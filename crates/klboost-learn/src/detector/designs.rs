@@ -1,7 +1,8 @@
-//! The two cascades that the trainer builds: their layers, and how long each step learns.
+//! The cascades that the trainer builds: their layers, and how long each step learns.
 
 use klboost::cascade::{Lighting, View};
 
+use super::shape::Shape;
 use crate::network::{Architecture, Field};
 
 /// A square layer of channels: the cells that it reads each way, its stride and its outputs.
@@ -91,6 +92,13 @@ pub fn small() -> Vec<Design> {
     vec![sieve, verifier]
 }
 
+/// For a time limit of seconds: what learns soonest.
+pub fn hasty() -> Vec<Design> {
+    let (sieve, verifier) = (small()[0], small()[1]);
+    let sieve = Design { samples: 300_000, rounds: 3, megapixels: 8.0, ..sieve };
+    vec![sieve, Design { side: 22.0, samples: 500_000, rounds: 5, megapixels: 16.0, ..verifier }]
+}
+
 impl Design {
     /// The same step, trained `effort` times as long.
     pub fn with_effort(&self, effort: f32) -> Self {
@@ -103,9 +111,11 @@ impl Design {
         self.samples / self.rounds / 5
     }
 
-    /// The layers and the patch for boxes of this height over width.
-    pub fn fit(&self, aspect: f32, regression_outputs: usize) -> Architecture {
-        let object_size = (self.side / aspect.sqrt()).round();
+    /// The layers and the patch for objects of this shape.
+    pub fn fit(&self, shape: &Shape, regression_outputs: usize) -> Architecture {
+        // Boxes whose shape varies need a wider view. Half of that is paid for in sharpness.
+        let (aspect, room) = (shape.aspect, shape.room());
+        let object_size = (self.side / (aspect * room).sqrt()).round();
         let patch_for = |cells: usize| {
             let widen = |cells, &Sliding(side, stride, _): &Sliding| (cells - 1) * stride + side;
             self.sliding.iter().rev().fold(cells, widen)
@@ -114,7 +124,7 @@ impl Design {
         let cells_for = |object: f32, least: usize| {
             let enough = |&cells: &usize| {
                 let halfway = (patch_for(cells) + patch_for(cells + 1)) as f32 / 2.0;
-                patch_for(cells) >= least && halfway >= object + self.margin
+                patch_for(cells) >= least && halfway >= object * room + self.margin
             };
             (1..).find(enough).expect("patches grow without bound")
         };

@@ -50,7 +50,7 @@ impl Example {
         let snap = |position: f32| (position / pixel).round() * pixel;
         let centre = Point { x: snap(pose.centre.x), y: snap(pose.centre.y) };
         let frame = Pose { centre, size: pixel, angle: 0.0 };
-        let side = SURROUNDINGS * pose.size * plan.shape.aspect.max(1.0) / pixel;
+        let side = SURROUNDINGS * pose.size * plan.shape.length() / pixel;
         let side = (side as usize).next_multiple_of(8).max(8);
         let mut canvas = Canvas::cut(image, &frame, (side, side));
         if plan.bare {

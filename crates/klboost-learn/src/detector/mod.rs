@@ -48,6 +48,8 @@ pub struct TrainingOptions {
     pub rotation: Option<f32>,
     /// Hurry if need be, to finish in about this time.
     pub time_limit: Option<Duration>,
+    /// How much of the time limit has gone before the call.
+    pub time_spent: Duration,
     /// What [`Observer::checkpoint`] was last given in a run with the same data and options.
     pub resume: Option<Model>,
 }
@@ -113,7 +115,7 @@ pub fn train(
     };
     let schedule = Schedule::new(
         &plan.steps.iter().enumerate().map(cost).collect::<Vec<_>>(),
-        options.time_limit,
+        options.time_limit.map(|limit| limit.saturating_sub(options.time_spent)),
     );
 
     let (library, seed) =

@@ -1,6 +1,6 @@
 //! Everything that OpenCV's trainer asked its user to guess, derived from the data.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, PI};
 
 use klboost::cascade::{Calibration, Cascade, Merging, Step};
 
@@ -57,19 +57,21 @@ impl StepPlan {
 impl Plan {
     /// `objects` are those to train on, and there must be at least one.
     pub fn new(dataset: &Dataset, objects: &[&Object], options: &TrainingOptions) -> Self {
-        let shape = Shape::of(objects, dataset.landmark_names.len());
+        let rotation = options.rotation.unwrap_or(0.0).to_radians();
+        let shape = Shape::of(objects, dataset.landmark_names.len(), rotation);
         let plenty = objects.len() >= PLENTY;
-        let (designs, effort) = match plenty {
-            true => (designs::large(), (objects.len() as f32 / ABUNDANCE as f32).min(1.0)),
-            // Every quarter turn to be covered is about as much to learn again.
-            false => {
-                (designs::small(), 1.0 + options.rotation.unwrap_or(0.0).to_radians() / FRAC_PI_2)
+        let (designs, effort) = match options.time_limit.map_or(u64::MAX, |limit| limit.as_secs()) {
+            240.. if plenty => {
+                (designs::large(), (objects.len() as f32 / ABUNDANCE as f32).min(1.0))
             }
+            // Objects at any angle are about as much to learn again.
+            25.. => (designs::small(), 1.0 + rotation / PI),
+            _ => (designs::hasty(), 1.0),
         };
         let plan_step = |(index, design): (usize, &Design)| {
             let landmarks =
                 if index + 1 == designs.len() { dataset.landmark_names.len() } else { 0 };
-            let architecture = design.fit(shape.aspect, Step::POSE_OUTPUTS + 2 * landmarks);
+            let architecture = design.fit(&shape, Step::POSE_OUTPUTS + 2 * landmarks);
             StepPlan { design: design.with_effort(effort), architecture }
         };
         let steps: Vec<_> = designs.iter().enumerate().map(plan_step).collect();
@@ -103,9 +105,16 @@ impl Plan {
     /// An angle at which a scan may meet this example.
     pub fn roll(&self, example: &Example, in_mirror: bool, random: &mut Random) -> f32 {
         let own = if in_mirror { -example.roll() } else { example.roll() };
-        match random.chance(self.roll_chance) {
-            true => random.within(self.max_roll),
-            false => own + random.normal((self.max_roll / 5.0).min(0.15)),
+        let jitter = random.normal((self.max_roll / 5.0).min(0.15));
+        if !random.chance(self.roll_chance) {
+            return own + jitter;
+        }
+        let any = random.within(self.max_roll);
+        // The box of an object that lies at an unknown angle is known again only after a quarter turn.
+        if self.shape.scattered && !self.shape.has_angle() {
+            (any / FRAC_PI_2).round() * FRAC_PI_2 + jitter
+        } else {
+            any
         }
     }
 

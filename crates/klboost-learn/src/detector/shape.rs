@@ -1,12 +1,21 @@
 //! The objects' usual shape, and each object's pose against it.
 
+use std::f32::consts::FRAC_PI_2;
+
 use klboost::{Point, Rect, cascade::Pose};
 
 use super::Object;
 
+/// Boxes that are stretched by no more than this fit in a step's usual margin.
+const SPREAD_IN_MARGIN: f32 = 1.2;
+
 pub struct Shape {
     /// The median height over width.
     pub aspect: f32,
+    /// How many times wider or taller than usual a box may be, leaving out the oddest tenth.
+    spread: f32,
+    /// Whether the boxes vary so much in shape that the objects must lie at all sorts of angles.
+    pub scattered: bool,
     /// The mean landmarks about their centroid, in box widths.
     mean: Vec<Point>,
     /// Which landmark each one becomes in a mirror, if they pair up.
@@ -14,10 +23,22 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// There must be at least one object.
-    pub fn of(objects: &[&Object], landmarks: usize) -> Self {
-        let aspects = objects.iter().map(|object| object.bounds.height / object.bounds.width);
-        let aspect = quantile(aspects.collect(), 0.5).clamp(1.0 / 12.0, 12.0);
+    /// There must be at least one object. Objects may be turned by up to `rotation` radians.
+    pub fn of(objects: &[&Object], landmarks: usize, rotation: f32) -> Self {
+        let aspects = |angles: &[f32]| {
+            let turned = |Rect { width, height, .. }: Rect| {
+                angles.iter().map(move |&angle| {
+                    Pose { size: 1.0, angle, ..Pose::default() }.bounds(width, height)
+                })
+            };
+            let boxes = objects.iter().flat_map(|object| turned(object.bounds));
+            median_and_spread(boxes.map(|bounds| bounds.height / bounds.width).collect())
+        };
+        let upright = aspects(&[0.0]);
+        // Without landmarks nothing stands a turned object up, so the window must hold it as it lies.
+        let angles: Vec<_> =
+            (0..=8).map(|step| rotation.min(FRAC_PI_2) * step as f32 / 8.0).collect();
+        let (aspect, spread) = if landmarks < 2 { aspects(&angles) } else { upright };
         let mut mean = vec![Point::default(); landmarks];
         for object in objects {
             for (sum, point) in mean.iter_mut().zip(centred(&object.landmarks)) {
@@ -25,7 +46,17 @@ impl Shape {
                 sum.y += point.y / object.bounds.width / objects.len() as f32;
             }
         }
-        Self { aspect, mirrored: mirror_pairs(&mean), mean }
+        Self { aspect, spread, scattered: upright.1 > 1.25, mirrored: mirror_pairs(&mean), mean }
+    }
+
+    /// About the most that an object measures either way, in its own size.
+    pub fn length(&self) -> f32 {
+        self.aspect.max(1.0) * self.room()
+    }
+
+    /// How many times wider than usual a view must be, to hold boxes of all these shapes.
+    pub fn room(&self) -> f32 {
+        (self.spread / SPREAD_IN_MARGIN).max(1.0)
     }
 
     /// Whether objects have an angle of their own, which takes two landmarks to tell.
@@ -63,6 +94,13 @@ pub fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
     *values.select_nth_unstable_by(rank, f32::total_cmp).1
 }
 
+/// The median of boxes' aspects, and the stretch that nine in ten of them stay within.
+fn median_and_spread(aspects: Vec<f32>) -> (f32, f32) {
+    let median = quantile(aspects.clone(), 0.5).clamp(1.0 / 12.0, 12.0);
+    let stretches = aspects.iter().map(|aspect| (aspect / median).max(median / aspect).sqrt());
+    (median, quantile(stretches.collect(), 0.9).min(3.0))
+}
+
 fn centred(points: &[Point]) -> impl Iterator<Item = Point> {
     let mean = |axis: fn(&Point) -> f32| points.iter().map(axis).sum::<f32>() / points.len() as f32;
     let (x, y) = (mean(|point| point.x), mean(|point| point.y));
@@ -94,7 +132,8 @@ mod tests {
 
     #[test]
     fn landmarks_give_the_roll_and_pair_up_in_a_mirror() {
-        let shape = Shape::of(&[&face(0.0), &face(0.0), &face(5.0), &face(-5.0), &face(0.0)], 3);
+        let shape =
+            Shape::of(&[&face(0.0), &face(0.0), &face(5.0), &face(-5.0), &face(0.0)], 3, 0.0);
         assert_eq!(shape.mirrored, Some(vec![1, 0, 2]));
         for degrees in [-40.0, 0.0, 20.0, 90.0] {
             let (pose, stretch) = shape.pose(&face(degrees));

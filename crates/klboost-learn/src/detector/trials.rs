@@ -38,7 +38,7 @@ pub fn run_trials(
         let in_mirror = plan.mirror && random.chance(0.5);
         let centre = Point { x: random.within(0.2 * size), y: random.within(0.2 * size) };
         let mut placement = Pose { centre, size, angle: plan.roll(example, in_mirror, random) };
-        let side = (2.2 * size * aspect.max(1.0)) as usize;
+        let side = (2.2 * size * plan.shape.length()) as usize;
         let mut photo = example.paint(&placement, in_mirror, (side, side));
         let clutter: Vec<u8> = photo.pixels.iter().rev().copied().collect();
         // Lessons exaggerate. Where they have to be mild, real photos are mostly undamaged.
