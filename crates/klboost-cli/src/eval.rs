@@ -66,7 +66,7 @@ pub(crate) fn share(part: usize, whole: usize) -> String {
     format!("{part} of {whole} ({:.1}%)", 100.0 * part as f64 / whole as f64)
 }
 
-fn landmark_lines(accuracy: &LandmarkAccuracy) -> String {
+pub(crate) fn landmark_lines(accuracy: &LandmarkAccuracy) -> String {
     let unit = if accuracy.eyes_within_a_tenth.is_some() { "eye distance" } else { "box width" };
     let (mean, median) = (100.0 * accuracy.mean_error, 100.0 * accuracy.median_error);
     let mut text = format!("Landmark error: mean {mean:.1}%, median {median:.1}% of the {unit}\n");

@@ -13,7 +13,7 @@ use klboost_tools::{
 };
 
 use crate::console::{ImageBar, counted, print, tell};
-use crate::eval::share;
+use crate::eval::{landmark_lines, share};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -130,6 +130,14 @@ fn report(
             counted(reported.false_alarms, "false alarm"),
         ),
     };
+    for group in &review.by_tone {
+        text += &format!(
+            "Of the {} tenth it found {}.\n",
+            group.name,
+            share(group.found, group.objects)
+        );
+    }
+    text.extend(scores.landmarks.as_ref().map(landmark_lines));
     if !review.suspects.is_empty() {
         text += "\nThe strongest false alarms, which may be objects that the labels lack:\n";
     }

@@ -32,5 +32,5 @@ pub use evaluate::{CurvePoint, EvaluateJob, Evaluation, LandmarkAccuracy, Scores
 pub use overwrite::check_output;
 pub use progress::{Progress, Silent};
 pub use search::Search;
-pub use train::{Review, Survey, Suspect, TrainJob, TrainSummary, TrainingProgress};
+pub use train::{Review, Survey, Suspect, ToneGroup, TrainJob, TrainSummary, TrainingProgress};
 pub use workers::thread_count;

@@ -5,6 +5,7 @@ mod hold_back;
 mod inputs;
 mod review;
 mod survey;
+mod tones;
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
@@ -21,6 +22,7 @@ use checkpoint::Checkpoint;
 pub use review::{Review, Suspect};
 pub use survey::Survey;
 use survey::TrainingSet;
+pub use tones::ToneGroup;
 
 /// Trains a detector and writes it to a file.
 #[derive(Clone, Debug, Default)]

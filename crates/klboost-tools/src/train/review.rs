@@ -3,12 +3,14 @@
 
 use std::path::PathBuf;
 
+use klboost::cascade::Pyramid;
 use klboost::{Detection, Detector, Model, Options};
 use klboost_files::{LabelledImage, Object};
+use klboost_learn::detector::ImageSource;
 use rayon::prelude::*;
 
 use super::survey::TrainingSet;
-use crate::search::read_for;
+use super::tones::{Tone, ToneGroup, extremes};
 use crate::{JobError, Scores, Tally};
 
 /// The most training images searched for unlabelled objects.
@@ -16,12 +18,16 @@ const MOST_SEARCHED: usize = 10_000;
 const MOST_SUSPECTS: usize = 10;
 /// A detection that overlaps no labelled box by more than this is not just a poor fit.
 const APART: f32 = 0.1;
+/// The least overlap of a detection with an object that it has found, as in `eval`.
+const HIT: f32 = 0.5;
 
 /// How a new model does.
 #[derive(Clone, Debug)]
 pub struct Review {
     /// On the held-back images. Only those with every object marked give false alarms.
     pub held_back: Scores,
+    /// The same recall for the darkest, lightest and flattest tenth, where there are enough.
+    pub by_tone: Vec<ToneGroup>,
     /// The strongest detections where nothing is labelled, best first.
     pub suspects: Vec<Suspect>,
 }
@@ -45,15 +51,28 @@ impl Review {
             scene.held_back || (scene.complete && *index < MOST_SEARCHED)
         });
         let searched: Vec<_> = wanted
-            .filter_map(|(_, (scene, labelled))| {
-                Some((scene, labelled, read_for(&detector, &labelled.path).ok()?.detect(&detector)))
+            .map(|(index, (scene, labelled))| {
+                let (mut detections, mut tones) = (Vec::new(), Vec::new());
+                set.read(index, &mut |image| {
+                    detections = detector.detect(image);
+                    if scene.held_back {
+                        let pyramid = Pyramid::new(image);
+                        tones.extend(
+                            scene
+                                .objects
+                                .iter()
+                                .map(|object| (Tone::of(&pyramid, &object.bounds), object.bounds)),
+                        );
+                    }
+                });
+                (scene, labelled, detections, tones)
             })
             .collect();
 
         let mut tally =
             Tally::new(model.min_score(), model.landmark_names(), &set.dataset.landmark_names);
-        let mut suspects = Vec::new();
-        for (scene, LabelledImage { path, objects }, mut detections) in searched {
+        let (mut suspects, mut found_by_tone) = (Vec::new(), Vec::new());
+        for (scene, LabelledImage { path, objects }, mut detections, tones) in searched {
             if scene.complete {
                 // Training has pushed their scores down, so those a little under the threshold count.
                 let strong = detections
@@ -68,13 +87,25 @@ impl Review {
                 keep_hits(objects, &mut detections);
             }
             if scene.held_back {
-                tally.add(objects, &detections);
+                tally.add(&with_exact_landmarks(objects), &detections);
+                let reported =
+                    || detections.iter().filter(|found| found.score >= model.min_score().into());
+                let is_found = |bounds| reported().any(|found| found.bounds.iou(&bounds) >= HIT);
+                found_by_tone
+                    .extend(tones.into_iter().map(|(tone, bounds)| (tone, is_found(bounds))));
             }
         }
         suspects.sort_by(|a, b| b.detection.score.total_cmp(&a.detection.score));
         suspects.truncate(MOST_SUSPECTS);
-        Ok(Self { held_back: tally.scores(), suspects })
+        Ok(Self { held_back: tally.scores(), by_tone: extremes(found_by_tone), suspects })
     }
+}
+
+/// Landmarks are not measured against another model's guesses.
+fn with_exact_landmarks(objects: &[Object]) -> Vec<Object> {
+    let exact =
+        |object: &Object| object.landmarks.clone().filter(|_| !object.approximate_landmarks);
+    objects.iter().map(|object| Object { landmarks: exact(object), ..object.clone() }).collect()
 }
 
 fn touches(object: &Object, found: &Detection) -> bool {
@@ -85,5 +116,5 @@ fn touches(object: &Object, found: &Detection) -> bool {
 
 /// Where the unmarked parts say nothing, a detection there is no false alarm.
 fn keep_hits(objects: &[Object], detections: &mut Vec<Detection>) {
-    detections.retain(|found| objects.iter().any(|object| object.bounds.iou(&found.bounds) >= 0.5));
+    detections.retain(|found| objects.iter().any(|object| object.bounds.iou(&found.bounds) >= HIT));
 }
