@@ -42,6 +42,16 @@ pub trait Draw: RngExt {
         self.between(low.ln(), high.ln()).exp()
     }
 
+    /// An index, with a chance in proportion to its weight.
+    fn by_weight(&mut self, weights: &[f32]) -> usize {
+        let mut left = self.between(0.0, weights.iter().sum());
+        let reached = |weight: &f32| {
+            left -= weight;
+            left < 0.0
+        };
+        weights.iter().position(reached).unwrap_or(0)
+    }
+
     fn normal(&mut self, deviation: f32) -> f32 {
         deviation * self.sample::<f32, _>(StandardNormal)
     }

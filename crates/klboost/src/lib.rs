@@ -32,7 +32,7 @@ mod scan;
 mod threads;
 
 pub use detector::{Detection, Detector};
-pub use format::ModelError;
+pub use format::{ModelError, ModelKind};
 pub use geometry::{Point, Rect};
 pub use image::{Image, ImageError, PixelFormat};
 pub use kernels::InstructionSet;

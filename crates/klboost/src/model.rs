@@ -3,9 +3,8 @@
 use std::{fmt, sync::Arc};
 
 use crate::{
-    ModelError,
+    ModelError, ModelKind,
     cascade::Cascade,
-    format,
     scan::{PackedStage, PackedStep},
 };
 
@@ -55,12 +54,12 @@ impl Model {
     /// # Errors
     /// If the bytes are not a model, were cut or altered, or come from a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
-        Self::new(format::decode(bytes)?)
+        Self::new(ModelKind::Detector.decode(bytes)?)
     }
 
     /// The contents of the model's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        format::encode(&self.cascade)
+        ModelKind::Detector.encode(&*self.cascade)
     }
 
     /// The model's parts.

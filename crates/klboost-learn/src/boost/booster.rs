@@ -1,11 +1,12 @@
 //! The loop of the paper's figure 1.
 
-use faer::{Col, Mat};
+use faer::{Col, ColRef, Mat, MatRef};
+use rayon::prelude::*;
 
 use super::least_error::fit_least_error;
 use super::{
-    Binning, Classes, Classifier, Feature, Found, Gradient, Pursuit, Reweighting, Samples,
-    fit_logistic,
+    Binning, Classes, Classifier, Feature, Found, Gradient, Pursuit, ROWS_PER_JOB, Reweighting,
+    Samples, fit_logistic,
 };
 
 /// How the features' evidence is combined.
@@ -16,6 +17,9 @@ pub enum Coefficients {
     Logistic,
     /// Equations 6 and 7: all are refitted for the fewest errors. There is no bias.
     LeastError,
+    /// Each feature keeps this one, so the first few are a classifier too. Under logistic weights
+    /// a log-ratio is close to a Newton step, and this is a learning rate.
+    Fixed(f32),
 }
 
 /// The choices in the loop, other than the pursuit. The default is what the detector is boosted by.
@@ -41,9 +45,11 @@ pub struct Booster<P: Pursuit = Gradient> {
     pursuit: P,
     rules: Rules,
     positive: Vec<bool>,
+    /// The rows that are scored but not learnt from.
+    held_out: Vec<usize>,
     /// Their curves are bare log-ratios.
     features: Vec<Feature<P::Projection>>,
-    /// Each sample's evidence: a column of ones, then a column for each feature.
+    /// Each sample's evidence: a column of ones, then one for each feature that may be refitted.
     evidence: Mat<f32>,
     coefficients: Col<f32>,
     scores: Vec<f32>,
@@ -66,12 +72,25 @@ impl<P: Pursuit> Booster<P> {
             pursuit,
             rules,
             positive: positive.to_vec(),
+            held_out: Vec::new(),
             features: Vec::new(),
             evidence: Mat::ones(count, 1),
             coefficients: Col::zeros(1),
             scores: vec![0.0; count],
             weights: vec![1.0; count],
         }
+    }
+
+    /// Starts from the classes' log-odds, and learns nothing from `rows`, whose
+    /// [`scores`](Self::scores) can then validate. It is meant for [`Coefficients::Fixed`].
+    pub(crate) fn holding_out(mut self, rows: &[usize]) -> Self {
+        self.held_out = rows.to_vec();
+        rows.iter().for_each(|&row| self.weights[row] = 0.0);
+        let [negatives, positives] = self.classes().totals();
+        self.coefficients[0] = ((positives + 0.5) / (negatives + 0.5)).ln();
+        self.scores.fill(self.coefficients[0]);
+        self.reweight();
+        self
     }
 
     /// Pursues a feature, fits the coefficients, and reweights the samples.
@@ -83,7 +102,14 @@ impl<P: Pursuit> Booster<P> {
         };
         let found = self.pursuit.pursue(&classes);
         let evidence = self.tabulate(found);
-        self.fit_coefficients(evidence);
+        self.coefficients.resize_with(1 + self.features.len(), |_| 0.0);
+        match self.rules.coefficients {
+            Coefficients::Logistic => self.refit(&evidence, |evidence, positive, coefficients| {
+                fit_logistic(evidence, positive, &vec![1.0; positive.len()], coefficients);
+            }),
+            Coefficients::LeastError => self.refit(&evidence, fit_least_error),
+            Coefficients::Fixed(rate) => self.step(&evidence, rate),
+        }
         self.reweight();
     }
 
@@ -115,30 +141,37 @@ impl<P: Pursuit> Booster<P> {
     }
 
     /// Keeps the feature, and returns its evidence on each sample.
-    fn tabulate(&mut self, Found { projection, values }: Found<P::Projection>) -> Col<f32> {
+    fn tabulate(&mut self, Found { projection, mut values }: Found<P::Projection>) -> Vec<f32> {
         let histograms = self.classes().histograms(&values);
-        let curve = histograms.log_ratio();
-        let evidence = Col::from_fn(values.len(), |row| curve.at(values[row]));
+        let mut curve = histograms.log_ratio();
+        if let Coefficients::Fixed(_) = self.rules.coefficients {
+            // The bias stays as it is, so the curve carries its correction. With all of one class
+            // held out, that would be infinite.
+            let correction = histograms.log_odds().clamp(-1.0, 1.0);
+            curve.heights.iter_mut().for_each(|height| *height += correction);
+        }
+        values
+            .par_iter_mut()
+            .with_min_len(ROWS_PER_JOB)
+            .for_each(|value| *value = curve.at(*value));
         self.features.push(Feature { projection, curve, divergence: histograms.divergence() });
-        evidence
+        values
     }
 
-    fn fit_coefficients(&mut self, evidence: Col<f32>) {
-        self.evidence.push_col(evidence.as_ref());
-        self.coefficients.resize_with(self.evidence.ncols(), |_| 0.0);
-        let (evidence, positive) = (self.evidence.as_ref(), &self.positive);
-        match self.rules.coefficients {
-            Coefficients::Logistic => {
-                let equal = vec![1.0; positive.len()];
-                fit_logistic(evidence, positive, &equal, &mut self.coefficients);
-            }
-            Coefficients::LeastError => fit_least_error(evidence, positive, &mut self.coefficients),
-        }
-        self.scores = (evidence * &self.coefficients).iter().copied().collect();
+    fn refit(&mut self, evidence: &[f32], fit: impl Fn(MatRef<f32>, &[bool], &mut Col<f32>)) {
+        self.evidence.push_col(ColRef::from_slice(evidence));
+        fit(self.evidence.as_ref(), &self.positive, &mut self.coefficients);
+        self.scores = (&self.evidence * &self.coefficients).iter().copied().collect();
+    }
+
+    fn step(&mut self, evidence: &[f32], rate: f32) {
+        self.coefficients[self.features.len()] = rate;
+        self.scores.iter_mut().zip(evidence).for_each(|(score, own)| *score += rate * own);
     }
 
     fn reweight(&mut self) {
         let (round, error) = (self.features.len(), self.error());
         self.rules.reweighting.apply(&mut self.weights, &self.scores, &self.positive, round, error);
+        self.held_out.iter().for_each(|&row| self.weights[row] = 0.0);
     }
 }

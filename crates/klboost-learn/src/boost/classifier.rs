@@ -24,6 +24,25 @@ impl Projection for Linear {
     }
 }
 
+/// The radial feature of the paper's first footnote.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Distance {
+    /// The point that distances are measured from.
+    pub centre: Vec<f32>,
+    /// Multiplies the distance.
+    pub gain: f32,
+    /// Added after that, to centre it on the curve.
+    pub offset: f32,
+}
+
+impl Projection for Distance {
+    fn project(&self, sample: &[f32]) -> f32 {
+        let squares =
+            self.centre.iter().zip(sample).map(|(centre, value)| (value - centre).powi(2));
+        squares.sum::<f32>().sqrt() * self.gain + self.offset
+    }
+}
+
 /// A projection and the curve that turns its value into evidence.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Feature<P = Linear> {

@@ -21,19 +21,27 @@ pub struct Binning {
     pub smoothing: usize,
     /// Added to every bin of a histogram that sums to 1.
     pub floor: f32,
+    /// A weight added to every bin too, which counts for less the more weight the samples have.
+    pub prior: f32,
 }
 
 /// The bins of a [`Table`], for values of about zero mean and unit variance.
 impl Default for Binning {
     fn default() -> Self {
-        Self { bins: Table::KNOTS, reach: Some(Table::REACH), smoothing: 0, floor: 1e-3 }
+        Self {
+            bins: Table::KNOTS,
+            reach: Some(Table::REACH),
+            smoothing: 0,
+            floor: 1e-3,
+            prior: 0.0,
+        }
     }
 }
 
 impl Binning {
     /// Bins over the whole range of the values, whose floors add up to 1%.
     pub fn spanning(bins: usize, smoothing: usize) -> Self {
-        Self { bins, reach: None, smoothing, floor: 0.01 / bins as f32 }
+        Self { bins, reach: None, smoothing, floor: 0.01 / bins as f32, prior: 0.0 }
     }
 
     fn grid(&self, values: &[f32]) -> Grid {
@@ -80,7 +88,9 @@ impl Classes<'_> {
         let totals = shares.each_mut().map(|bins| {
             let total = bins.iter().sum::<f32>().max(f32::MIN_POSITIVE);
             self.binning.smooth(bins);
-            bins.iter_mut().for_each(|bin| *bin = *bin / total + self.binning.floor);
+            let floor =
+                self.binning.floor + self.binning.prior / total.max(self.binning.prior + 1e-9);
+            bins.iter_mut().for_each(|bin| *bin = *bin / total + floor);
             total
         });
         Histograms { binning: self.binning, grid, shares, totals }
@@ -115,6 +125,11 @@ impl Histograms {
     /// One class's share in each bin.
     pub fn of_class(&self, positive: bool) -> Curve {
         Curve { grid: self.grid, heights: self.shares[usize::from(positive)].clone() }
+    }
+
+    /// The logarithm of the positives' weight over the negatives'.
+    pub fn log_odds(&self) -> f32 {
+        self.totals[1].ln() - self.totals[0].ln()
     }
 
     /// The evidence for the positive class: `log(h+ / h-)`.

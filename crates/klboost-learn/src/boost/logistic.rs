@@ -10,6 +10,12 @@ pub fn sigmoid(score: f32) -> f32 {
     1.0 / (1.0 + (-score).exp())
 }
 
+/// Minus the logarithm of the probability that `score` gives to the true class.
+pub fn logistic_loss(score: f32, positive: bool) -> f64 {
+    let wrongness = f64::from(if positive { -score } else { score });
+    wrongness.max(0.0) + (-wrongness.abs()).exp().ln_1p()
+}
+
 /// Moves `coefficients` to where `inputs * coefficients` has the least weighted logistic loss.
 pub fn fit_logistic(
     inputs: MatRef<f32>,
@@ -19,10 +25,8 @@ pub fn fit_logistic(
 ) {
     let loss = |coefficients: &Col<f32>| {
         let scores = inputs * coefficients;
-        let of_row = |row: usize| {
-            let wrongness = f64::from(if positive[row] { -scores[row] } else { scores[row] });
-            f64::from(weights[row]) * (wrongness.max(0.0) + (-wrongness.abs()).exp().ln_1p())
-        };
+        let of_row =
+            |row: usize| f64::from(weights[row]) * logistic_loss(scores[row], positive[row]);
         (0..positive.len()).map(of_row).sum::<f64>()
             + f64::from(RIDGE / 2.0 * coefficients.squared_norm_l2())
     };

@@ -32,14 +32,18 @@ mod samples;
 mod table;
 
 pub use booster::{Booster, Coefficients, Rules};
-pub use classifier::{Classifier, Feature, Linear, Projection};
+pub use classifier::{Classifier, Distance, Feature, Linear, Projection};
 pub use curve::{Curve, Grid};
 pub use histograms::{Binning, Classes, Histograms};
-pub(crate) use logistic::{fit_logistic, sigmoid};
-pub use pursuit::{Fisher, Found, Gradient, Pursuit, Stochastic};
+pub(crate) use logistic::{fit_logistic, logistic_loss, sigmoid};
+pub(crate) use pursuit::standardise;
+pub use pursuit::{Fisher, Found, Gradient, Pursuit, Radial, Stochastic};
 pub use reweight::Reweighting;
 pub use samples::{Samples, SamplesError};
 pub use table::Table;
+
+/// Fewer rows than this are not worth handing to another thread.
+pub(crate) const ROWS_PER_JOB: usize = 16_384;
 
 #[cfg(test)]
 mod tests {

@@ -5,7 +5,9 @@
 //! rate    = (1 + 2 * 0.95^round) * log((1 - error) / error)
 //! ```
 
-use super::sigmoid;
+use rayon::prelude::*;
+
+use super::{ROWS_PER_JOB, sigmoid};
 
 /// How samples are weighted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,14 +33,14 @@ impl Reweighting {
         round: usize,
         error: f32,
     ) {
-        let margins =
-            scores.iter().zip(positive).map(|(&score, &class)| if class { score } else { -score });
+        let margin = |(&score, &class): (&f32, &bool)| score * (2.0 * f32::from(class) - 1.0);
         if self == Self::Logistic {
-            return weights
-                .iter_mut()
-                .zip(margins)
-                .for_each(|(weight, margin)| *weight = sigmoid(-margin));
+            let rows = weights.par_iter_mut().zip(scores.par_iter().zip(positive));
+            return rows
+                .with_min_len(ROWS_PER_JOB)
+                .for_each(|(weight, row)| *weight = sigmoid(-margin(row)));
         }
+        let margins = scores.iter().zip(positive).map(margin);
         // The paper stops at zero error, where its rate is infinite. Half an error lets it go on.
         let error = error.clamp(0.5 / scores.len() as f32, 0.5);
         let rate = (1.0 + 2.0 * 0.95f32.powi(round as i32)) * ((1.0 - error) / error).ln();

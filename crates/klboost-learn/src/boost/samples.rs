@@ -20,8 +20,8 @@ pub enum SamplesError {
 /// Samples of two classes.
 #[derive(Clone, Copy, Debug)]
 pub struct Samples<'a> {
-    pub(super) values: MatRef<'a, f32>,
-    pub(super) positive: &'a [bool],
+    pub(crate) values: MatRef<'a, f32>,
+    pub(crate) positive: &'a [bool],
 }
 
 impl<'a> Samples<'a> {

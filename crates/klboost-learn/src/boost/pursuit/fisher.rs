@@ -10,16 +10,22 @@ use super::whiten::Whitened;
 use super::{Found, Pursuit, signed_shares, unit};
 use crate::boost::{Classes, Linear, Samples};
 
-/// Added to the whitened variances, which are singular once few samples have any weight.
-const RIDGE: f64 = 1e-2;
-
 /// The direction that best parts the classes' weighted means. It is blind to any other difference.
-pub struct Fisher(Whitened);
+pub struct Fisher {
+    whitened: Whitened,
+    ridge: f64,
+}
 
 impl Fisher {
     /// Takes a whitened copy of the samples.
     pub fn new(samples: &Samples) -> Self {
-        Self(Whitened::new(samples.values))
+        Self { whitened: Whitened::new(samples.values), ridge: 0.01 }
+    }
+
+    /// Sets what is added to the whitened variances, which are singular once few samples have any
+    /// weight. It is 0.01 at first.
+    pub fn ridge(self, ridge: f64) -> Self {
+        Self { ridge, ..self }
     }
 }
 
@@ -27,7 +33,7 @@ impl Pursuit for Fisher {
     type Projection = Linear;
 
     fn pursue(&mut self, classes: &Classes) -> Found<Linear> {
-        let (samples, signed) = (self.0.values(), signed_shares(classes));
+        let (samples, signed) = (self.whitened.values(), signed_shares(classes));
         let gap = samples.transpose() * &signed;
         // The scatter about the midpoint of the means adds `gap * gap' / 2` to the two covariances,
         // which changes the solution's length only.
@@ -37,9 +43,9 @@ impl Pursuit for Fisher {
         let centred =
             Mat::from_fn(rows, columns, |row, column| samples[(row, column)] - middle[column]);
         let scatter = centred.transpose() * (shares.as_diagonal() * &centred)
-            + Mat::<f32>::identity(columns, columns) * RIDGE;
+            + Mat::<f32>::identity(columns, columns) * self.ridge;
         let direction = scatter.llt(Side::Lower).map_or(gap.clone(), |factor| factor.solve(&gap));
-        self.0.along(&unit(direction))
+        self.whitened.along(&unit(direction))
     }
 }
 

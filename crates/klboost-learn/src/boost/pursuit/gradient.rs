@@ -7,15 +7,21 @@ use super::whiten::{Whitened, eigen};
 use super::{Found, Pursuit, project, signed_shares, unit};
 use crate::boost::{Classes, Linear, Samples};
 
-const ASCENT_STEPS: usize = 20;
-
 /// Climbs the divergence's gradient from three promising directions, and keeps the highest.
-pub struct Gradient(Whitened);
+pub struct Gradient {
+    whitened: Whitened,
+    steps: usize,
+}
 
 impl Gradient {
     /// Takes a whitened copy of the samples.
     pub fn new(samples: &Samples) -> Self {
-        Self(Whitened::new(samples.values))
+        Self { whitened: Whitened::new(samples.values), steps: 20 }
+    }
+
+    /// Sets the number of steps in a climb, which is 20 at first.
+    pub fn steps(self, steps: usize) -> Self {
+        Self { steps, ..self }
     }
 }
 
@@ -23,11 +29,11 @@ impl Pursuit for Gradient {
     type Projection = Linear;
 
     fn pursue(&mut self, classes: &Classes) -> Found<Linear> {
-        let samples = self.0.values();
-        let climb = |start| ascend(samples, classes, start);
+        let samples = self.whitened.values();
+        let climb = |start| ascend(samples, classes, start, self.steps);
         let peaks: Vec<_> = starts(samples, classes).into_par_iter().map(climb).collect();
         let highest = peaks.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        self.0.along(&highest.expect("there are three starts").1)
+        self.whitened.along(&highest.expect("there are three starts").1)
     }
 }
 
@@ -44,7 +50,12 @@ fn starts(samples: MatRef<f32>, classes: &Classes) -> [Col<f32>; 3] {
 }
 
 /// Returns the divergence reached, and where. A step that fails to gain is halved.
-fn ascend(samples: MatRef<f32>, classes: &Classes, start: Col<f32>) -> (f32, Col<f32>) {
+fn ascend(
+    samples: MatRef<f32>,
+    classes: &Classes,
+    start: Col<f32>,
+    steps: usize,
+) -> (f32, Col<f32>) {
     let Classes { positive, weights, .. } = classes;
     let survey = |direction: &Col<f32>| {
         let values = project(samples, direction);
@@ -58,7 +69,7 @@ fn ascend(samples: MatRef<f32>, classes: &Classes, start: Col<f32>) -> (f32, Col
     };
     let (mut direction, mut stride) = (start, 0.3);
     let (mut divergence, mut uphill) = survey(&direction);
-    for _ in 0..ASCENT_STEPS {
+    for _ in 0..steps {
         let trial = unit(&direction + &uphill * stride);
         match survey(&trial) {
             (higher, onward) if higher > divergence => {

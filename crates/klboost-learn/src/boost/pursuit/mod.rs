@@ -3,12 +3,14 @@
 
 mod fisher;
 mod gradient;
+mod radial;
 mod stochastic;
 mod whiten;
 
 use faer::{Col, MatRef};
 pub use fisher::Fisher;
 pub use gradient::Gradient;
+pub use radial::Radial;
 pub use stochastic::Stochastic;
 
 use super::Classes;
