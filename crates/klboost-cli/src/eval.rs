@@ -12,14 +12,15 @@ use crate::search::SearchArguments;
 const EXAMPLES: &str = "\
 Examples:
   klboost eval faces.csv
-  klboost eval street.csv --model signs.klb --class stop";
+  klboost eval street/data.yaml --model signs.klb --class stop";
 
 /// Measure a model on labelled images: recall, false alarms, average precision, landmark error
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// A CSV of image,x,y,width,height that marks every object in its images
+    /// A label file or a labelled folder, as for train, that marks every object in its images. Of a
+    /// set with splits, the test split is measured, or else the validation split
     labels: PathBuf,
 
     /// The class to measure, if the labels have several [default: the model's]
@@ -39,9 +40,10 @@ pub(crate) fn run(arguments: Arguments, threads: Option<NonZeroUsize>) -> Result
     Ok(evaluation.failures)
 }
 
-fn report(Evaluation { class, scores, failures }: &Evaluation) -> String {
+fn report(Evaluation { class, split, scores, failures }: &Evaluation) -> String {
     let (objects, images) = (counted(scores.objects, "object"), counted(scores.images, "image"));
-    let mut text = format!("{objects} of class {} in {images}\n", printable(class));
+    let split = split.map(|split| format!(" of the {split} split")).unwrap_or_default();
+    let mut text = format!("{objects} of class {} in {images}{split}\n", printable(class));
     if *failures > 0 {
         text += &format!("Left out: {} that failed\n", counted(*failures, "image"));
     }

@@ -18,8 +18,14 @@ use crate::eval::{landmark_lines, share};
 const EXAMPLES: &str = "\
 Examples:
   klboost train labels.csv -o thing.klb
-  klboost train street.csv --class stop --time-limit 5m -o stop.klb
+  klboost train street/data.yaml --class stop --time-limit 5m -o stop.klb
   klboost train --positives crops --backgrounds photos --rotation any -o part.klb
+  klboost train --positives cars.vec --backgrounds bg.txt -o car.klb
+
+LABELS are recognised by themselves: CSV (image,x,y,width,height), COCO JSON, Pascal VOC (a folder,
+or one split's list), YOLO (a folder or data.yaml), CVAT XML, imglab XML, OpenCV's info and .vec
+files, or a folder of crops. A set's own validation split sets the thresholds, and its test split
+is never used.
 
 After an interruption, the same command resumes.";
 
@@ -28,7 +34,7 @@ After an interruption, the same command resumes.";
 #[group(skip)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Labels of images in which every object is marked; the rest is background
+    /// Label files or labelled folders. Every object is marked, and the rest is background
     #[arg(required_unless_present = "positives")]
     labels: Vec<PathBuf>,
 
@@ -40,7 +46,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "DIR|LIST")]
     backgrounds: Vec<PathBuf>,
 
-    /// Labels to set thresholds and to measure on [default: a share that is held back]
+    /// Labels to set thresholds and to measure on [default: the set's own validation split,
+    /// or a share that is held back]
     #[arg(long, value_name = "LABELS")]
     validation: Option<PathBuf>,
 
@@ -209,7 +216,14 @@ impl TrainingProgress for TrainingBar {
             counted(survey.held_back_objects, "object"),
             counted(survey.held_back_images, "image"),
         );
-        tell(format_args!("Held back: {objects} in {images}."));
+        let source = if survey.own_validation { ", from the labels for validation" } else { "" };
+        tell(format_args!("Held back: {objects} in {images}{source}."));
+        if survey.test_images > 0 {
+            tell(format_args!(
+                "Not used: {} of the test split.",
+                counted(survey.test_images, "image")
+            ));
+        }
     }
 
     fn resumed(&mut self, steps: usize) {

@@ -35,7 +35,7 @@ fn is_wanted(entry: &DirEntry) -> bool {
 }
 
 /// The failure to report, unless it is a link loop or a dead link that was never an image.
-fn failure(error: walkdir::Error, root: &Path) -> Option<FileError> {
+pub(crate) fn failure(error: walkdir::Error, root: &Path) -> Option<FileError> {
     let path = error.path().unwrap_or(root).to_owned();
     if error.depth() > 0 && path.is_symlink() && !path.exists() && !is_image(&path) {
         return None;

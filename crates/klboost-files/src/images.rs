@@ -4,6 +4,7 @@ mod decode;
 mod jpeg;
 mod kind;
 mod pixels;
+mod vec_file;
 mod write;
 
 use std::io::Cursor;
@@ -13,9 +14,12 @@ use image::metadata::Orientation;
 use image::{DynamicImage, RgbImage};
 use klboost::{Detection, Detector, Image, PixelFormat, Point};
 
-use crate::FileError;
+use crate::{Cause, FileError};
+pub(crate) use decode::read_layout;
 use decode::{Decoded, Wanted, decode, decode_from};
 pub use kind::is_image;
+pub(crate) use kind::{has_extension, has_image_extension};
+pub(crate) use vec_file::vec_samples;
 pub use write::write_picture;
 
 /// The most pixels that an image may have. A larger one is refused from its header alone.
@@ -87,9 +91,53 @@ impl ReducedImage {
     }
 }
 
+/// An image's size and EXIF turn, as its header gives them.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub upright_size: (u32, u32),
+    orientation: Orientation,
+}
+
+impl Layout {
+    fn new(stored_size: (u32, u32), orientation: Orientation) -> Result<Self, Cause> {
+        let (width, height) = stored_size;
+        let pixels = u64::from(width) * u64::from(height);
+        if pixels == 0 {
+            return Err("the image has no pixels".into());
+        }
+        if pixels > MAX_PIXELS {
+            let limit = MAX_PIXELS / 1_000_000;
+            return Err(format!("{width}x{height} is over the limit of {limit} megapixels").into());
+        }
+        let upright_size = if is_sideways(orientation) { (height, width) } else { stored_size };
+        Ok(Self { upright_size, orientation })
+    }
+
+    pub fn is_turned(&self) -> bool {
+        self.orientation != Orientation::NoTransforms
+    }
+
+    pub fn stored_size(&self) -> (u32, u32) {
+        let (width, height) = self.upright_size;
+        if is_sideways(self.orientation) { (height, width) } else { (width, height) }
+    }
+
+    /// Where a point of the stored pixels lies in the upright image.
+    pub fn turn(&self, Point { x, y }: Point) -> Point {
+        let (x, y) = if is_sideways(self.orientation) { (y, x) } else { (x, y) };
+        let ((width, height), (reversed_x, reversed_y)) =
+            (self.upright_size, reversed_axes(self.orientation));
+        Point {
+            x: if reversed_x { width as f32 - x } else { x },
+            y: if reversed_y { height as f32 - y } else { y },
+        }
+    }
+}
+
 /// Reads an image as upright grey, at full size.
 ///
-/// The format is told from the content. Grey is the luma of Rec. 601, which is what a JPEG stores.
+/// The format is told from the content; `cars.vec#7` is a sample of an OpenCV `.vec` file.
+/// Grey is the luma of Rec. 601, which is what a JPEG stores.
 /// Transparent parts are laid on white, and of an animation the first frame is read.
 ///
 /// # Errors
@@ -124,9 +172,8 @@ pub fn decode_reduced(
     decode_from(Cursor::new(bytes), name, Wanted::Grey(&allowed_reduction)).map(reduced)
 }
 
-fn reduced(decoded: Decoded) -> ReducedImage {
-    let Decoded { pixels, orientation, reduction, upright_size: (full_width, full_height) } =
-        decoded;
+fn reduced(Decoded { pixels, layout, reduction }: Decoded) -> ReducedImage {
+    let Layout { upright_size: (full_width, full_height), orientation } = layout;
     let grey = GreyImage(upright(pixels::grey(pixels), orientation).into_luma8());
     let (reversed_x, reversed_y) = reversed_axes(orientation);
     let start = |reversed: bool, full: u32, reduced: u32| {
@@ -146,13 +193,18 @@ fn reduced(decoded: Decoded) -> ReducedImage {
 /// As [`read_grey`].
 pub fn read_colour(path: &Path) -> Result<RgbImage, FileError> {
     let decoded = decode(path, Wanted::Colour)?;
-    Ok(upright(pixels::colour(decoded.pixels), decoded.orientation).into_rgb8())
+    Ok(upright(pixels::colour(decoded.pixels), decoded.layout.orientation).into_rgb8())
 }
 
 fn upright(stored: impl Into<DynamicImage>, orientation: Orientation) -> DynamicImage {
     let mut image = stored.into();
     image.apply_orientation(orientation);
     image
+}
+
+fn is_sideways(orientation: Orientation) -> bool {
+    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    matches!(orientation, Rotate90 | Rotate90FlipH | Rotate270 | Rotate270FlipH)
 }
 
 /// Whether the upright image's x and y axes run against the stored axes that they come from.

@@ -1,29 +1,58 @@
 //! Labelled images, whatever format they were read from.
+//!
+//! [`format`] and [`folder`] recognise what they are given. Each format's reader adds what its
+//! files say to a [`draft`], whose boxes [`placement`] then brings into the upright image.
 
+mod coco;
 mod csv_columns;
 mod csv_file;
+mod cvat;
+mod draft;
+mod finder;
+mod folder;
+mod format;
+mod imglab;
+mod opencv;
+mod placement;
+mod split;
+mod values;
+mod voc;
+mod xml;
+mod yolo;
+mod yolo_config;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use klboost::{Point, Rect};
 
-use crate::text::read_text;
 use crate::{FileError, printable};
+use draft::Draft;
+pub use split::Split;
 
 /// A set of images and the objects marked in them.
 #[derive(Debug, Default)]
 pub struct Labels {
-    /// Each image once, in the order of its first mention.
+    /// Each image once, in the order of its first mention. If the set is split, its training split.
     pub images: Vec<LabelledImage>,
+    /// The set's own validation split, if it has one.
+    pub validation: Vec<LabelledImage>,
+    /// The set's own test split, if it has one.
+    pub test: Vec<LabelledImage>,
+    /// Whether no labels were found, or needed, because each image is a crop of one object.
+    pub crops: bool,
     /// The names of the landmarks, in the order of [`Object::landmarks`].
     pub landmark_names: Vec<String>,
     /// What was left out, such as empty boxes, for the user to hear of.
     pub warnings: Vec<FileError>,
+    /// Images that are left out because their labels cannot be used.
+    pub failures: Vec<FileError>,
+    /// The label files that were read.
+    pub sources: Vec<PathBuf>,
 }
 
 /// An image file and its objects. Without any, it is all background.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LabelledImage {
     /// The file, as it can be opened from the current folder. It may not exist.
     pub path: PathBuf,
@@ -46,6 +75,13 @@ pub struct Object {
     pub approximate_landmarks: bool,
 }
 
+impl Object {
+    /// An object of which only the box is known.
+    pub fn new(bounds: Rect) -> Self {
+        Self { bounds, ignore: false, class: None, landmarks: None, approximate_landmarks: false }
+    }
+}
+
 /// The class to work on is not clear. Each case lists the classes in use.
 #[derive(Debug, thiserror::Error)]
 pub enum ClassError {
@@ -62,19 +98,34 @@ fn listed(classes: &[String]) -> String {
 }
 
 impl Labels {
-    /// Reads a label file: CSV with the columns `image,x,y,width,height`.
+    /// Reads a label file or a folder, in any of the formats of `docs/labels.md`.
     ///
-    /// The images are not opened. See `docs/labels.md` for the optional columns.
+    /// An image's header is read if its boxes depend on its size or its EXIF turn. A missing image
+    /// is listed like any other, so that whoever opens it can name it.
     ///
     /// # Errors
-    /// If the file cannot be read, has no such header, or has a value that is wrong or ambiguous.
+    /// If the labels cannot be read or recognised, or have a value that is wrong or ambiguous.
+    /// Where each image has a label file of its own, such a file goes to [`Labels::failures`].
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        csv_file::parse(&read_text(path)?, path)
+        let mut draft = Draft::default();
+        let read = if path.is_dir() { folder::read } else { format::read };
+        read(path, &mut draft)?;
+        Ok(draft.finish(path))
+    }
+
+    /// The images of one split.
+    pub fn split(&self, split: Split) -> &[LabelledImage] {
+        match split {
+            Split::Training => &self.images,
+            Split::Validation => &self.validation,
+            Split::Test => &self.test,
+        }
     }
 
     /// The classes of the objects that are not ignored, sorted. Letter case makes no difference.
     pub fn classes(&self) -> Vec<String> {
-        let objects = self.images.iter().flat_map(|image| &image.objects);
+        let images = Split::ALL.into_iter().flat_map(|split| self.split(split));
+        let objects = images.flat_map(|image| &image.objects);
         let spellings: BTreeSet<_> =
             objects.filter(|object| !object.ignore).flat_map(|object| &object.class).collect();
         let mut classes: Vec<_> = spellings.into_iter().cloned().collect();
@@ -101,7 +152,7 @@ impl Labels {
                 .find(|class| same(class, chosen))
                 .ok_or_else(|| ClassError::Unknown(chosen.to_owned(), classes.clone()))?,
         };
-        for image in &mut self.images {
+        for image in self.images.iter_mut().chain(&mut self.validation).chain(&mut self.test) {
             image.objects.retain(|object| object.class.as_ref().is_none_or(|own| same(own, kept)));
         }
         Ok(Some(kept.clone()))

@@ -33,7 +33,7 @@ pub use images::{
     GreyImage, MAX_PIXELS, ReducedImage, decode_reduced, is_image, read_colour, read_grey,
     read_reduced, write_picture,
 };
-pub use labels::{ClassError, LabelledImage, Labels, Object};
+pub use labels::{ClassError, LabelledImage, Labels, Object, Split};
 pub use lists::read_list;
 pub use tables::{Column, Header, Matrix, Reading, TableFile};
 pub use video::Video;

@@ -13,6 +13,19 @@ pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
     text_from(File::open(path).map_err(|error| FileError::new(path, error))?, path)
 }
 
+/// Enough of a file to tell its format by; nothing if it cannot be read.
+pub(crate) fn read_start(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut bytes));
+    encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+}
+
+/// The lines that are not blank, trimmed, each after its number. They end in LF, CRLF or CR.
+pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = (u64, &str)> + Clone {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
+}
+
 /// Reads UTF-8, or the UTF-16 that a byte order mark announces. Errors call the source `name`.
 pub(crate) fn text_from(source: impl Read, name: &Path) -> Result<String, FileError> {
     let bytes =

@@ -26,8 +26,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Labels, FileError> {
 }
 
 fn object(x: f32, y: f32, width: f32, height: f32) -> Object {
-    let bounds = Rect { x, y, width, height };
-    Object { bounds, ignore: false, class: None, landmarks: None, approximate_landmarks: false }
+    Object::new(Rect { x, y, width, height })
 }
 
 #[test]

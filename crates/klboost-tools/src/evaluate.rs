@@ -7,8 +7,9 @@ mod tally;
 use std::path::PathBuf;
 
 use klboost::{Detection, Detector, Model, Options};
-use klboost_files::{ClassError, FileError, LabelledImage, Labels};
+use klboost_files::{ClassError, FileError, LabelledImage, Labels, Split};
 
+use crate::progress::warn_of_turns;
 use crate::search::read_for;
 use crate::workers::in_order;
 use crate::{JobError, Progress, Search};
@@ -19,7 +20,8 @@ pub use tally::Tally;
 /// Measures a model on labelled images.
 #[derive(Clone, Debug, Default)]
 pub struct EvaluateJob {
-    /// The label file. Every object in its images must be marked.
+    /// The label file or folder. Every object in its images must be marked. Of a set with splits,
+    /// the test split is measured, or else the validation split.
     pub labels: PathBuf,
     /// The class to measure. By default the only one, or the one that the model finds.
     pub class: Option<String>,
@@ -33,6 +35,8 @@ pub struct EvaluateJob {
 pub struct Evaluation {
     /// The class that was measured.
     pub class: String,
+    /// The split that was measured, unless that is the whole set.
+    pub split: Option<Split>,
     /// The measures, over the images that could be used.
     pub scores: Scores,
     /// The images that could not, and are left out with their objects.
@@ -49,23 +53,28 @@ impl EvaluateJob {
         let model = self.search.load_model()?;
         let (labels, class) = self.read_labels(&model)?;
         labels.warnings.iter().for_each(|warning| progress.warn(warning));
+        labels.failures.iter().for_each(|failure| progress.failed(failure));
+        let last_split = Split::ALL.into_iter().rfind(|&split| !labels.split(split).is_empty());
+        let split = last_split.ok_or(FileError::new(&self.labels, "there are no images in it"))?;
+        let images = labels.split(split);
 
         // Only to check the threshold, which the search below does not get.
         Detector::new(model.clone(), &self.search.options)?;
         let threshold = self.search.options.min_score.unwrap_or(model.min_score());
         let mut tally = Tally::new(threshold, model.landmark_names(), &labels.landmark_names);
         let options = Options { min_score: Some(0.0), ..self.search.options };
-        let (detector, at_once) =
-            Search { model: None, options }.plan(model, labels.images.len())?;
+        let (detector, at_once) = Search { model: None, options }.plan(model, images.len())?;
 
-        let (mut failures, mut turned) = (0, 0);
-        progress.begin(&|| labels.images.len());
+        let (mut failures, mut turned) = (labels.failures.len(), Vec::new());
+        progress.begin(&|| images.len());
         let work = |image| (image, search(image, &detector));
-        in_order(labels.images.iter(), at_once, work, |(image, outcome)| {
+        in_order(images.iter(), at_once, work, |(image, outcome)| {
             match outcome {
                 Ok((detections, was_turned)) => {
                     tally.add(&image.objects, &detections);
-                    turned += usize::from(was_turned && !image.objects.is_empty());
+                    if was_turned && !image.objects.is_empty() {
+                        turned.push(image.path.clone());
+                    }
                 }
                 Err(error) => {
                     failures += 1;
@@ -75,18 +84,13 @@ impl EvaluateJob {
             progress.advance();
             Ok(())
         })?;
-        if turned > 0 {
-            let message = format!("{turned} of the images have an EXIF turn; boxes apply after it");
-            progress.warn(&FileError::new(&self.labels, message));
-        }
-        Ok(Evaluation { class, scores: tally.scores(), failures })
+        warn_of_turns(&turned, progress);
+        let split = Some(split).filter(|&split| split != Split::Training);
+        Ok(Evaluation { class, split, scores: tally.scores(), failures })
     }
 
     fn read_labels(&self, model: &Model) -> Result<(Labels, String), JobError> {
         let mut labels = Labels::read(&self.labels)?;
-        if labels.images.is_empty() {
-            return Err(FileError::new(&self.labels, "there are no images in it").into());
-        }
         let class = match labels.keep_class(self.class.as_deref()) {
             Err(several @ ClassError::Several(_)) => {
                 let kept = labels.keep_class(Some(model.class())).map_err(|_| several)?;

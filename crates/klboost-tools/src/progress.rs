@@ -1,5 +1,7 @@
 //! How a job keeps its caller informed.
 
+use std::path::PathBuf;
+
 use klboost_files::FileError;
 
 /// Hears from a running job, on the caller's thread and in the order of the inputs.
@@ -22,3 +24,14 @@ pub trait Progress {
 pub struct Silent;
 
 impl Progress for Silent {}
+
+/// Most labels do not say whether their tool heeded EXIF, so the user hears what was assumed.
+pub(crate) fn warn_of_turns(turned: &[PathBuf], progress: &mut dyn Progress) {
+    if let Some(first) = turned.first() {
+        let message = format!(
+            "it has an EXIF turn, and its boxes apply after that ({} in all)",
+            turned.len()
+        );
+        progress.warn(&FileError::new(first, message));
+    }
+}

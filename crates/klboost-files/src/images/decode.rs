@@ -9,7 +9,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
 use super::kind::Kind;
-use super::{MAX_PIXELS, jpeg};
+use super::{Layout, MAX_PIXELS, jpeg, vec_file};
 use crate::{Cause, FileError};
 
 /// The most memory that a decoder may ask for: enough for [`MAX_PIXELS`] of 16-bit RGBA.
@@ -26,13 +26,14 @@ pub(super) enum Wanted<'a> {
 /// Pixels as the file stores them, not yet upright.
 pub(super) struct Decoded {
     pub pixels: DynamicImage,
-    pub orientation: Orientation,
+    pub layout: Layout,
     pub reduction: u32,
-    /// The width and height that the image has when upright and not reduced.
-    pub upright_size: (u32, u32),
 }
 
 pub(super) fn decode(path: &Path, wanted: Wanted) -> Result<Decoded, FileError> {
+    if let Some((file, index)) = vec_file::sample_named(path) {
+        return vec_file::decode(&file, index).map_err(|cause| FileError::new(path, cause));
+    }
     let file = File::open(path).map_err(|error| FileError::new(path, error))?;
     decode_from(BufReader::new(file), path, wanted)
 }
@@ -42,35 +43,60 @@ pub(super) fn decode_from(
     path: &Path,
     wanted: Wanted,
 ) -> Result<Decoded, FileError> {
-    let by_kind = || {
-        let start = file.fill_buf()?;
-        if start.is_empty() {
-            return Err("the file is empty".into());
-        }
-        match Kind::of(path, start) {
-            Some(Kind::Readable(ImageFormat::Jpeg)) => jpeg::decode(file, wanted),
-            Some(Kind::Readable(format)) => decode_in_full(file, format),
-            Some(Kind::Unsupported(name)) => {
-                Err(format!("{name} is not supported; convert it to JPEG or PNG").into())
-            }
-            None => Err("not a JPEG, PNG, WebP, TIFF, BMP, GIF or PNM image".into()),
-        }
-    };
-    by_kind().map_err(|cause: Cause| FileError::new(path, cause))
+    let decoded = format_of(&mut file, path).and_then(|format| match format {
+        ImageFormat::Jpeg => jpeg::decode(file, wanted),
+        _ => decode_in_full(file, format),
+    });
+    decoded.map_err(|cause| FileError::new(path, cause))
 }
 
-fn decode_in_full(file: impl BufRead + Seek, format: ImageFormat) -> Result<Decoded, Cause> {
+/// Reads no more than the header. Nothing if that fails: decoding the image tells why.
+pub(crate) fn read_layout(path: &Path) -> Option<Layout> {
+    let mut file = BufReader::new(File::open(path).ok()?);
+    match format_of(&mut file, path).ok()? {
+        ImageFormat::Jpeg => jpeg::read_layout(file).ok(),
+        format => begin(file, format).ok().map(|(_, layout)| layout),
+    }
+}
+
+fn format_of(file: &mut impl BufRead, path: &Path) -> Result<ImageFormat, Cause> {
+    let start = file.fill_buf()?;
+    if start.is_empty() {
+        return Err("the file is empty".into());
+    }
+    match Kind::of(path, start) {
+        Some(Kind::Readable(format)) => Ok(format),
+        Some(Kind::Unsupported(name)) => {
+            Err(format!("{name} is not supported; convert it to JPEG or PNG").into())
+        }
+        None => Err("not a JPEG, PNG, WebP, TIFF, BMP, GIF or PNM image".into()),
+    }
+}
+
+fn limits() -> Limits {
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
+    limits
+}
+
+fn begin<'a>(
+    file: impl BufRead + Seek + 'a,
+    format: ImageFormat,
+) -> Result<(impl ImageDecoder + 'a, Layout), Cause> {
     let mut reader = ImageReader::with_format(file, format);
-    reader.limits(limits.clone());
+    reader.limits(limits());
     let mut decoder = reader.into_decoder().map_err(explain)?;
     // Damaged metadata is no reason to refuse the picture.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let upright_size = checked_upright_size(decoder.dimensions(), orientation)?;
-    limits.reserve(decoder.total_bytes()).map_err(explain)?;
+    let layout = Layout::new(decoder.dimensions(), orientation)?;
+    Ok((decoder, layout))
+}
+
+fn decode_in_full(file: impl BufRead + Seek, format: ImageFormat) -> Result<Decoded, Cause> {
+    let (decoder, layout) = begin(file, format)?;
+    limits().reserve(decoder.total_bytes()).map_err(explain)?;
     let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?;
-    Ok(Decoded { pixels, orientation, reduction: 1, upright_size })
+    Ok(Decoded { pixels, layout, reduction: 1 })
 }
 
 fn explain(error: ImageError) -> Cause {
@@ -81,21 +107,4 @@ fn explain(error: ImageError) -> Cause {
         }
         _ => format!("cannot decode the image: {error}").into(),
     }
-}
-
-pub(super) fn checked_upright_size(
-    (width, height): (u32, u32),
-    orientation: Orientation,
-) -> Result<(u32, u32), Cause> {
-    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    let pixels = u64::from(width) * u64::from(height);
-    if pixels == 0 {
-        return Err("the image has no pixels".into());
-    }
-    if pixels > MAX_PIXELS {
-        let limit = MAX_PIXELS / 1_000_000;
-        return Err(format!("{width}x{height} is over the limit of {limit} megapixels").into());
-    }
-    let sideways = matches!(orientation, Rotate90 | Rotate90FlipH | Rotate270 | Rotate270FlipH);
-    Ok(if sideways { (height, width) } else { (width, height) })
 }

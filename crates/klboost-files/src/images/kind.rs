@@ -80,8 +80,11 @@ pub fn is_image(path: &Path) -> bool {
     // macOS leaves a `._photo.jpg` of attributes beside each photo on other systems' disks.
     let is_sidecar =
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
-    !is_sidecar && (has_extension(path, &OTHER_EXTENSIONS) || has_extension(path, &RAW_EXTENSIONS))
-        || Kind::from_signature(&first_bytes(path)).is_some()
+    !is_sidecar && has_image_extension(path) || Kind::from_signature(&first_bytes(path)).is_some()
+}
+
+pub(crate) fn has_image_extension(path: &Path) -> bool {
+    has_extension(path, &OTHER_EXTENSIONS) || has_extension(path, &RAW_EXTENSIONS)
 }
 
 /// The start of an ordinary file; nothing for a pipe, which reading would block or consume.
@@ -94,6 +97,6 @@ pub(super) fn first_bytes(path: &Path) -> Vec<u8> {
     start
 }
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
 }

@@ -1,19 +1,22 @@
 //! Labels in CSV, as programs write it and as spreadsheets save it.
 
-use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use klboost::{Point, Rect};
+use klboost::Point;
 
+use super::Object;
 use super::csv_columns::{Columns, REQUIRED, missing_from};
-use super::{LabelledImage, Labels, Object};
-use crate::FileError;
+use super::draft::{Draft, EMPTY_BOX, Mark};
+use super::finder::Finder;
+use super::placement::Units;
+use super::values::{between, flag, sized};
 use crate::csv_rows::{DELIMITERS, MAX_TITLE_ROWS, Row, rows};
 use crate::decimals::Decimals;
 use crate::escape::plain_text;
 use crate::text::written_path;
+use crate::{FileError, folder_of};
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Labels, FileError> {
+pub(super) fn parse(text: &str, path: &Path, draft: &mut Draft) -> Result<(), FileError> {
     let (delimiter, header) = find_header(text).map_err(|cause| FileError::new(path, cause))?;
     let columns = Columns::new(&header.cells)
         .map_err(|cause| FileError::at_line(path, header.line, cause))?;
@@ -21,16 +24,19 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Labels, FileError> {
         path,
         columns: &columns,
         decimals: Decimals::new(delimiter),
-        labels: Labels { landmark_names: columns.landmark_names.clone(), ..Labels::default() },
-        places: HashMap::new(),
+        finder: Finder::near(path),
+        draft,
     };
     // Files that were joined end to end repeat their header.
     let is_data = |row: &Row| row.line > header.line && row.cells != header.cells;
     for row in rows(text, delimiter).filter(is_data) {
         reader.add(&row).map_err(|cause| FileError::at_line(path, row.line, cause))?;
     }
-    reader.decimals.check(path)?;
-    Ok(reader.labels)
+    reader.decimals.check(path)
+}
+
+pub(super) fn has_header(text: &str) -> bool {
+    find_header(text).is_ok()
 }
 
 /// The row with the required columns, and the delimiter under which it has them.
@@ -59,9 +65,8 @@ struct Reader<'a> {
     path: &'a Path,
     columns: &'a Columns,
     decimals: Decimals,
-    labels: Labels,
-    /// Where each image is in `labels.images`.
-    places: HashMap<PathBuf, usize>,
+    finder: Finder,
+    draft: &'a mut Draft,
 }
 
 impl Reader<'_> {
@@ -71,15 +76,13 @@ impl Reader<'_> {
         if written.is_empty() {
             return Err("the image is blank".into());
         }
-        let object = self.object(row)?;
-        let path = written_path(self.path.parent().unwrap_or(Path::new("")), written);
-        let path = path.components().filter(|part| *part != Component::CurDir).collect();
-        let images = &mut self.labels.images;
-        let place = *self.places.entry(path).or_insert_with_key(|path| {
-            images.push(LabelledImage { path: path.clone(), objects: Vec::new() });
-            images.len() - 1
-        });
-        images[place].objects.extend(object);
+        let landmark_names = &self.columns.landmark_names;
+        let mark = self.object(row)?.map(|object| Mark::with_landmarks(object, landmark_names));
+        let (image, units) = match self.numbers(row, &self.columns.image_size)?[..] {
+            [width, height] => (self.finder.find(written), Units::stated(width, height)),
+            _ => (written_path(folder_of(self.path), written), Units::Upright),
+        };
+        self.draft.marks_of(&image, units).extend(mark);
         Ok(())
     }
 
@@ -87,17 +90,18 @@ impl Reader<'_> {
         let columns = self.columns;
         let bounds = match self.numbers(row, &columns.bounds)?[..] {
             [] => return Ok(None),
-            [x, y, width, height] => Rect { x, y, width, height },
-            _ => return Err("x, y, width and height must be all given or all blank".into()),
+            [left, top, right, bottom] if columns.has_corners => between(left, top, right, bottom),
+            [x, y, width, height] => sized(x, y, width, height),
+            _ => return Err("the box's four numbers must be all given or all blank".into()),
         };
-        if bounds.width <= 0.0 || bounds.height <= 0.0 {
-            self.warn(row, "the box is empty, and is left out");
+        let Some(bounds) = bounds else {
+            self.warn(row, EMPTY_BOX);
             return Ok(None);
-        }
+        };
         let class = plain_text(row.cell(columns.class));
         Ok(Some(Object {
             bounds,
-            ignore: parse_ignore(row.cell(columns.ignore))?,
+            ignore: flag("ignore", row.cell(columns.ignore))?,
             class: (!class.is_empty()).then(|| class.to_owned()),
             landmarks: self.landmarks(row)?,
             approximate_landmarks: row.cell(columns.landmarks_by).eq_ignore_ascii_case("model"),
@@ -128,15 +132,6 @@ impl Reader<'_> {
     }
 
     fn warn(&mut self, row: &Row, message: &str) {
-        self.labels.warnings.push(FileError::at_line(self.path, row.line, message));
-    }
-}
-
-fn parse_ignore(cell: &str) -> Result<bool, String> {
-    // A table program writes the flag as a fraction if the column has blanks.
-    match (cell.to_lowercase().as_str(), cell.replace(',', ".").parse::<f32>()) {
-        ("" | "false" | "no", _) | (_, Ok(0.0)) => Ok(false),
-        ("true" | "yes", _) | (_, Ok(1.0)) => Ok(true),
-        _ => Err(format!("ignore is \"{cell:.40}\"; write 1, 0 or nothing")),
+        self.draft.warn(FileError::at_line(self.path, row.line, message));
     }
 }
