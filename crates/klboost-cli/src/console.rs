@@ -38,6 +38,11 @@ impl ImageBar {
         Self(ProgressBar::hidden())
     }
 
+    /// Prints a message above the bar.
+    pub(crate) fn tell(&self, message: impl Display) {
+        self.0.suspend(|| tell(message));
+    }
+
     /// Standard output, for writing to while the bar is up.
     pub(crate) fn stdout(&self) -> impl Write + use<> {
         AboveBar(self.0.clone())
@@ -56,11 +61,11 @@ impl Progress for ImageBar {
     }
 
     fn failed(&mut self, error: &FileError) {
-        self.0.suspend(|| tell(format_args!("error: {error}")));
+        self.tell(format_args!("error: {error}"));
     }
 
     fn warn(&mut self, warning: &FileError) {
-        self.0.suspend(|| tell(format_args!("warning: {warning}")));
+        self.tell(format_args!("warning: {warning}"));
     }
 }
 

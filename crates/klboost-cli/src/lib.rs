@@ -5,8 +5,11 @@
 //! ```
 
 mod console;
+mod curate;
 mod detect;
 mod eval;
+mod input;
+mod isomap;
 mod search;
 mod train;
 
@@ -48,6 +51,8 @@ enum Command {
     Detect(detect::Arguments),
     Train(train::Arguments),
     Eval(eval::Arguments),
+    Curate(curate::Arguments),
+    Isomap(isomap::Arguments),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(klboost completions bash)")]
     Completions {
@@ -70,6 +75,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Command::Detect(arguments) => detect::run(arguments, threads),
         Command::Train(arguments) => train::run(arguments, threads),
         Command::Eval(arguments) => eval::run(arguments, threads),
+        Command::Curate(arguments) => curate::run(arguments, threads),
+        Command::Isomap(arguments) => isomap::run(arguments, threads),
         Command::Completions { shell } => print_completions(shell).map(|()| 0),
     };
     exit_status(failures)

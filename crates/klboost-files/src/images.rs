@@ -17,8 +17,8 @@ use klboost::{Detection, Detector, Image, PixelFormat, Point};
 use crate::{Cause, FileError};
 pub(crate) use decode::read_layout;
 use decode::{Decoded, Wanted, decode, decode_from};
-pub use kind::is_image;
-pub(crate) use kind::{has_extension, has_image_extension};
+pub(crate) use kind::has_image_extension;
+pub use kind::{has_extension, is_image};
 pub(crate) use vec_file::vec_samples;
 pub use write::write_picture;
 

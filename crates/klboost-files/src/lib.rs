@@ -30,8 +30,8 @@ pub use error::{Cause, FileError};
 pub use escape::{printable, spreadsheet_path, spreadsheet_text};
 pub use folders::{find_images, folder_of};
 pub use images::{
-    GreyImage, MAX_PIXELS, ReducedImage, decode_reduced, is_image, read_colour, read_grey,
-    read_reduced, write_picture,
+    GreyImage, MAX_PIXELS, ReducedImage, decode_reduced, has_extension, is_image, read_colour,
+    read_grey, read_reduced, write_picture,
 };
 pub use labels::{ClassError, LabelledImage, Labels, Object, Split};
 pub use lists::read_list;

@@ -139,6 +139,17 @@ impl TableFile {
             }
         }
     }
+
+    /// A file of the same kind with only some of the rows, which count from 0 and must rise.
+    ///
+    /// # Errors
+    /// If a row has the wrong length.
+    pub fn subset(&self, rows: &[usize]) -> Result<Vec<u8>, FileError> {
+        match &self.content {
+            Content::Csv(table) => table.subset(rows, &self.path),
+            Content::Npy(array) => Ok(array.subset(rows)),
+        }
+    }
 }
 
 fn name_of(names: Option<&[String]>, column: usize) -> String {

@@ -10,6 +10,7 @@
 #![forbid(unsafe_code)]
 
 pub mod boost;
+pub mod curation;
 pub mod detector;
 mod network;
 mod random;

@@ -21,7 +21,7 @@ use crate::workers::in_order;
 use crate::{JobError, Progress, Search, check_output, thread_count};
 pub use format::Format;
 use format::Layout;
-use image_names::ImageNames;
+pub(crate) use image_names::{ImageNames, in_real_folder};
 use picture_names::{PictureName, PictureNames};
 use pictures::Pictures;
 use results::Results;

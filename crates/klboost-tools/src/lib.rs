@@ -16,7 +16,10 @@
 //! # Ok::<(), klboost_tools::JobError>(())
 //! ```
 
+mod collection;
+mod curate;
 mod detect;
+mod embed;
 mod error;
 mod evaluate;
 mod overwrite;
@@ -26,7 +29,10 @@ mod search;
 mod train;
 mod workers;
 
+pub use collection::{Input, Metric};
+pub use curate::{CurateJob, CurateProgress, CurateSummary};
 pub use detect::{DetectJob, DetectSummary, Format, VideoJob};
+pub use embed::{EmbedJob, EmbedSummary};
 pub use error::JobError;
 pub use evaluate::{CurvePoint, EvaluateJob, Evaluation, LandmarkAccuracy, Scores, Tally};
 pub use overwrite::check_output;

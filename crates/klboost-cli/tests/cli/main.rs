@@ -1,6 +1,7 @@
 //! The real binary, run as a user would run it.
 
 mod calls;
+mod curate;
 mod eval;
 mod faces;
 mod pictures;

@@ -97,6 +97,7 @@ pub(super) fn first_bytes(path: &Path) -> Vec<u8> {
     start
 }
 
-pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+/// Whether `path` ends in one of `extensions`, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
 }

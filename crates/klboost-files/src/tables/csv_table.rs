@@ -63,6 +63,21 @@ impl CsvTable {
         Ok(drafts.into_iter().map(Draft::finish).collect())
     }
 
+    pub(super) fn subset(&self, rows: &[usize], path: &Path) -> Result<Vec<u8>, FileError> {
+        const IN_MEMORY: &str = "writing to memory cannot fail";
+        let mut builder = csv::WriterBuilder::new();
+        let mut writer = builder.delimiter(self.layout.delimiter).from_writer(Vec::new());
+        self.layout.names.iter().for_each(|names| writer.write_record(names).expect(IN_MEMORY));
+        let mut number = 0;
+        self.visit(path, |row| {
+            if rows.binary_search(&number).is_ok() {
+                writer.write_record(row.cells.iter().take(self.layout.width)).expect(IN_MEMORY);
+            }
+            number += 1;
+        })?;
+        Ok(writer.into_inner().expect(IN_MEMORY))
+    }
+
     fn visit(&self, path: &Path, mut visitor: impl FnMut(&Row)) -> Result<(), FileError> {
         let width = self.layout.width;
         for row in rows(&self.text, self.layout.delimiter).filter(|row| self.layout.is_data(row)) {

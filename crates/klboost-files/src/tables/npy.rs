@@ -64,15 +64,19 @@ impl Npy {
         self.shape[1..].iter().product()
     }
 
-    /// One value. Whatever the file's order, `column` runs through the later axes in C's.
     fn at(&self, row: usize, column: usize) -> f64 {
+        self.element.value(self.bytes_at(row, column))
+    }
+
+    /// One value. Whatever the file's order, `column` runs through the later axes in C's.
+    fn bytes_at(&self, row: usize, column: usize) -> &[u8] {
         let index = if self.fortran_order {
             let reverse = |(rest, index), side| (rest / side, index * side + rest % side);
             row + self.shape[0] * self.shape[1..].iter().rev().fold((column, 0), reverse).1
         } else {
             row * self.width() + column
         };
-        self.element.value(&self.map[self.start + index * self.element.size..][..self.element.size])
+        &self.map[self.start + index * self.element.size..][..self.element.size]
     }
 
     pub(super) fn copy_row(&self, row: usize, values: &mut [f32]) {
@@ -81,6 +85,26 @@ impl Npy {
         }
         let length = self.width() * self.element.size;
         self.element.convert(&self.map[self.start + row * length..][..length], values);
+    }
+
+    pub(super) fn subset(&self, rows: &[usize]) -> Vec<u8> {
+        let Element { big_endian, kind, size } = self.element;
+        let description = format!("{}{}{size}", if big_endian { '>' } else { '<' }, kind as char);
+        let sides = [rows.len()].into_iter().chain(self.shape[1..].iter().copied());
+        let shape: String = sides.map(|side| format!("{side}, ")).collect();
+        let header =
+            format!("{{'descr': '{description}', 'fortran_order': False, 'shape': ({shape})}}");
+        // In version 2, twelve bytes come before the header, and the values start at a multiple of 64.
+        let padded = (12 + header.len() + 1).next_multiple_of(64) - 12;
+        let mut file =
+            [SIGNATURE, &[2, 0], &(padded as u32).to_le_bytes(), header.as_bytes()].concat();
+        file.resize(12 + padded - 1, b' ');
+        file.push(b'\n');
+        let width = self.width();
+        for &row in rows {
+            (0..width).for_each(|column| file.extend_from_slice(self.bytes_at(row, column)));
+        }
+        file
     }
 
     pub(super) fn read(&self, wanted: &[(usize, Reading)]) -> Result<Vec<Column>, String> {
@@ -101,6 +125,14 @@ impl Npy {
         };
         wanted.iter().map(read).collect()
     }
+}
+
+/// A half-precision number, without the branches that keep a loop of `f16::to_f32` from vectorising.
+fn widen(half: u16) -> f32 {
+    let (sign, rest) = (u32::from(half & 0x8000) << 16, u32::from(half & 0x7fff) << 13);
+    // The factor is 2^112, for the difference between the two formats' exponent biases.
+    let finite = (f32::from_bits(rest) * f32::from_bits(0x7780_0000)).to_bits();
+    f32::from_bits(sign | if rest >= 0x0f80_0000 { rest | 0x7f80_0000 } else { finite })
 }
 
 /// The Python dictionary that describes the array, and where it ends.
@@ -166,11 +198,25 @@ impl Element {
             values.iter_mut().zip(bytes.as_chunks().0).for_each(|(value, &raw)| *value = read(raw));
         }
         match (self.kind, self.size, self.big_endian) {
+            (b'f', 2, false) => each(bytes, values, |raw| widen(u16::from_le_bytes(raw))),
             (b'f', 4, false) => each(bytes, values, f32::from_le_bytes),
             (b'f', 8, false) => each(bytes, values, |raw| f64::from_le_bytes(raw) as f32),
             (b'u', 1, _) => each(bytes, values, |[byte]| byte.into()),
             _ => (values.iter_mut().zip(bytes.chunks(self.size)))
                 .for_each(|(value, raw)| *value = self.value(raw) as f32),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_half_precision_number_widens_exactly() {
+        for bits in 0..=u16::MAX {
+            let (own, exact) = (widen(bits), f16::from_bits(bits).to_f32());
+            assert!(own.to_bits() == exact.to_bits() || (own.is_nan() && exact.is_nan()), "{bits}");
         }
     }
 }

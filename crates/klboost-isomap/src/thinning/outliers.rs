@@ -7,8 +7,9 @@ use crate::statistics::quantile;
 
 /// A long link passes Tukey's fence: so many interquartile ranges above the upper quartile of reach.
 const FENCE: f32 = 1.5;
-/// It is also this many times the reach at one of its ends, so a sparse cluster holds together.
-const STRETCH: f32 = 1.5;
+/// It is also this many times the usual reach around one of its ends, so that a sparse cluster
+/// holds together.
+const STRETCH: f32 = 1.2;
 /// A small part has at most this many samples, and at most this share of all.
 const SMALL_COUNT: usize = 20;
 const SMALL_SHARE: f32 = 0.03;
@@ -22,8 +23,12 @@ pub(super) fn isolated(graph: &Graph, weights: &[usize]) -> Vec<usize> {
     let reach = &graph.reach;
     let [lower, usual, upper] = [0.25, 0.5, 0.75].map(|share| quantile(reach.clone(), share));
     let fence = upper + FENCE * (upper - lower);
+    let around = |node: usize| {
+        let nearest = graph.links[node].iter().take_while(|link| link.length <= reach[node]);
+        quantile(nearest.map(|link| reach[link.to]), 0.5)
+    };
     let is_long = |from: usize, Link { to, length }| {
-        length > fence && length > STRETCH * reach[from].min(reach[to])
+        length > fence && length > STRETCH * around(from).min(around(to))
     };
     let weight = |part: &[usize]| part.iter().map(|&member| weights[member]).sum::<usize>();
     let total = weights.iter().sum::<usize>() as f32;

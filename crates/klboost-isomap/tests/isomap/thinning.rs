@@ -103,7 +103,7 @@ fn strays_are_outliers_and_clusters_are_not() {
         let (outliers, kept) =
             (with(Verdict::Outlier, &decisions), with(Verdict::Keep, &decisions));
         assert_eq!(outliers[..10], Vec::from_iter(0..10));
-        assert!(outliers.len() < 14, "{outliers:?}");
+        assert!(outliers.len() < 24, "{outliers:?}");
         assert_eq!(kept.iter().filter(|&&sample| sample < 18).count(), 1);
         assert!(kept.iter().any(|&sample| sample >= 2318));
     }
@@ -153,4 +153,14 @@ fn a_large_set_finds_its_nearest_kept_among_the_likeliest() {
         kept.iter().all(|&other| to(other) >= least)
     };
     assert!((0..samples.count()).step_by(330).filter(is_nearest).count() >= 190);
+}
+
+#[test]
+fn a_sample_at_the_centre_of_all_does_not_hold_strays_in() {
+    let (mut centre, zero) = (vec![0.0; 200], vec![vec![0.0; 200]]);
+    centre[0] = 14.0;
+    let strays = blob(5, &zero[0], 1.0, 13);
+    let samples = matrix(&[strays, zero, blob(500, &centre, 0.5, 14)].concat());
+    let outliers = with(Verdict::Outlier, &decide(&samples, &ThinningOptions::default(), 100));
+    assert_eq!(outliers, Vec::from_iter(0..6));
 }
