@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use klboost_files::printable;
+use klboost_tools::report::share;
 use klboost_tools::{EvaluateJob, Evaluation, JobError, LandmarkAccuracy, Scores};
 
 use crate::console::{ImageBar, counted, print};
@@ -12,7 +13,7 @@ use crate::search::SearchArguments;
 const EXAMPLES: &str = "\
 Examples:
   klboost eval faces.csv
-  klboost eval street/data.yaml --model signs.klb --class stop";
+  klboost eval street/data.yaml --model signs.klb --class stop --report stop.html";
 
 /// Measure a model on labelled images: recall, false alarms, average precision, landmark error
 #[derive(clap::Args)]
@@ -27,20 +28,24 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
 
+    /// Also write a page with the curves, the worst misses and the strongest false alarms
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+
     #[command(flatten)]
     search: SearchArguments,
 }
 
 /// Returns the number of images that failed.
 pub(crate) fn run(arguments: Arguments, threads: Option<NonZeroUsize>) -> Result<usize, JobError> {
-    let Arguments { labels, class, search } = arguments;
-    let job = EvaluateJob { labels, class, search: search.into_search(threads) };
+    let Arguments { labels, class, report, search } = arguments;
+    let job = EvaluateJob { labels, class, report, search: search.into_search(threads) };
     let evaluation = job.run(&mut ImageBar::new())?;
-    print(report(&evaluation))?;
+    print(summary(&evaluation))?;
     Ok(evaluation.failures)
 }
 
-fn report(Evaluation { class, split, scores, failures }: &Evaluation) -> String {
+fn summary(Evaluation { class, split, scores, failures }: &Evaluation) -> String {
     let (objects, images) = (counted(scores.objects, "object"), counted(scores.images, "image"));
     let split = split.map(|split| format!(" of the {split} split")).unwrap_or_default();
     let mut text = format!("{objects} of class {} in {images}{split}\n", printable(class));
@@ -61,15 +66,8 @@ fn report(Evaluation { class, split, scores, failures }: &Evaluation) -> String 
     text + &curve_table(scores)
 }
 
-pub(crate) fn share(part: usize, whole: usize) -> String {
-    if whole == 0 {
-        return "0 of 0".into();
-    }
-    format!("{part} of {whole} ({:.1}%)", 100.0 * part as f64 / whole as f64)
-}
-
 pub(crate) fn landmark_lines(accuracy: &LandmarkAccuracy) -> String {
-    let unit = if accuracy.eyes_within_a_tenth.is_some() { "eye distance" } else { "box width" };
+    let unit = accuracy.unit();
     let (mean, median) = (100.0 * accuracy.mean_error, 100.0 * accuracy.median_error);
     let mut text = format!("Landmark error: mean {mean:.1}%, median {median:.1}% of the {unit}\n");
     if let Some(good) = accuracy.eyes_within_a_tenth {
@@ -79,21 +77,13 @@ pub(crate) fn landmark_lines(accuracy: &LandmarkAccuracy) -> String {
     text
 }
 
-/// The most that is found within 0, 1, 2, 5, 10, 20... false alarms, until no more can be.
 fn curve_table(scores: &Scores) -> String {
-    let Some(most) = scores.best_within(usize::MAX) else { return String::new() };
-    let row =
-        |alarms: &str, found: &str, score: &str| format!("{alarms:>12}  {found:<24}  {score}\n");
-    let mut text = format!("\n{}", row("false alarms", "found", "lowest score"));
-    let limits = (0..).flat_map(|power| [1, 2, 5].map(|step| step * 10_usize.pow(power)));
-    for limit in [0].into_iter().chain(limits) {
-        let best = scores.best_within(limit);
-        let found = share(best.map_or(0, |point| point.found), scores.objects);
-        let score = best.map_or("-".into(), |point| point.min_score.to_string());
-        text += &row(&limit.to_string(), &found, &score);
-        if limit >= most.false_alarms {
-            break;
-        }
+    let rows = scores.budget_rows();
+    if rows.is_empty() {
+        return String::new();
     }
-    text
+    let line =
+        |[alarms, found, score]: [String; 3]| format!("{alarms:>12}  {found:<24}  {score}\n");
+    let lines = [Scores::BUDGET_HEADER.map(String::from)].into_iter().chain(rows).map(line);
+    format!("\n{}", lines.collect::<String>())
 }

@@ -9,6 +9,7 @@ mod curate;
 mod detect;
 mod eval;
 mod input;
+mod inspect;
 mod isomap;
 mod search;
 mod train;
@@ -53,6 +54,7 @@ enum Command {
     Eval(eval::Arguments),
     Curate(curate::Arguments),
     Isomap(isomap::Arguments),
+    Inspect(inspect::Arguments),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(klboost completions bash)")]
     Completions {
@@ -77,6 +79,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Command::Eval(arguments) => eval::run(arguments, threads),
         Command::Curate(arguments) => curate::run(arguments, threads),
         Command::Isomap(arguments) => isomap::run(arguments, threads),
+        Command::Inspect(arguments) => inspect::run(arguments).map(|()| 0),
         Command::Completions { shell } => print_completions(shell).map(|()| 0),
     };
     exit_status(failures)

@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 use humantime::format_duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use klboost_files::{FileError, printable};
+use klboost_tools::report::share;
 use klboost_tools::{
     JobError, Progress, Survey, Suspect, TrainJob, TrainSummary, TrainingProgress,
 };
 
 use crate::console::{ImageBar, counted, print, tell};
-use crate::eval::{landmark_lines, share};
+use crate::eval::landmark_lines;
 
 const EXAMPLES: &str = "\
 Examples:

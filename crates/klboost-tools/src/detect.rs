@@ -2,7 +2,7 @@
 
 mod format;
 mod image_names;
-mod paint;
+pub(crate) mod paint;
 mod picture_names;
 mod pictures;
 mod results;

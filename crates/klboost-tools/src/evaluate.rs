@@ -1,6 +1,8 @@
 //! The `eval` job: how well a model finds what the labels mark.
 
 mod landmarks;
+mod mistakes;
+mod page;
 mod scores;
 mod tally;
 
@@ -9,13 +11,15 @@ use std::path::PathBuf;
 use klboost::{Detection, Detector, Model, Options};
 use klboost_files::{ClassError, FileError, LabelledImage, Labels, Split};
 
+use crate::overwrite::check_folder;
 use crate::progress::warn_of_turns;
 use crate::search::read_for;
 use crate::workers::in_order;
-use crate::{JobError, Progress, Search};
+use crate::{JobError, Progress, Search, check_output};
 pub use landmarks::LandmarkAccuracy;
+use page::Findings;
 pub use scores::{CurvePoint, Scores};
-pub use tally::Tally;
+pub use tally::{Outcome, Tally};
 
 /// Measures a model on labelled images.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +29,8 @@ pub struct EvaluateJob {
     pub labels: PathBuf,
     /// The class to measure. By default the only one, or the one that the model finds.
     pub class: Option<String>,
+    /// An HTML page to write, with the curves and the worst mistakes.
+    pub report: Option<PathBuf>,
     /// The model and the detector's options. `min_score` is the threshold to report on; the curve
     /// always covers every score.
     pub search: Search,
@@ -47,11 +53,18 @@ impl EvaluateJob {
     /// Searches every labelled image and compares.
     ///
     /// # Errors
-    /// If the options, the model or the labels cannot be used, or the class is not clear. An image
-    /// that fails goes to `progress` and is counted in the result.
+    /// If the options, the model or the labels cannot be used, the class is not clear, or the report
+    /// cannot be written. An image that fails goes to `progress` and is counted in the result.
     pub fn run(&self, progress: &mut dyn Progress) -> Result<Evaluation, JobError> {
         let model = self.search.load_model()?;
         let (labels, class) = self.read_labels(&model)?;
+        if let Some(report) = &self.report {
+            check_folder(report)?;
+            check_output(
+                report,
+                labels.sources.iter().chain([&self.labels]).chain(&self.search.model),
+            )?;
+        }
         labels.warnings.iter().for_each(|warning| progress.warn(warning));
         labels.failures.iter().for_each(|failure| progress.failed(failure));
         let last_split = Split::ALL.into_iter().rfind(|&split| !labels.split(split).is_empty());
@@ -62,6 +75,7 @@ impl EvaluateJob {
         Detector::new(model.clone(), &self.search.options)?;
         let threshold = self.search.options.min_score.unwrap_or(model.min_score());
         let mut tally = Tally::new(threshold, model.landmark_names(), &labels.landmark_names);
+        let mut findings = self.report.as_ref().map(|report| (report, Findings::new(threshold)));
         let options = Options { min_score: Some(0.0), ..self.search.options };
         let (detector, at_once) = Search { model: None, options }.plan(model, images.len())?;
 
@@ -71,7 +85,8 @@ impl EvaluateJob {
         in_order(images.iter(), at_once, work, |(image, outcome)| {
             match outcome {
                 Ok((detections, was_turned)) => {
-                    tally.add(&image.objects, &detections);
+                    let outcomes = tally.add(&image.objects, &detections);
+                    findings.iter_mut().for_each(|(_, findings)| findings.add(image, &outcomes));
                     if was_turned && !image.objects.is_empty() {
                         turned.push(image.path.clone());
                     }
@@ -86,7 +101,11 @@ impl EvaluateJob {
         })?;
         warn_of_turns(&turned, progress);
         let split = Some(split).filter(|&split| split != Split::Training);
-        Ok(Evaluation { class, split, scores: tally.scores(), failures })
+        let evaluation = Evaluation { class, split, scores: tally.scores(), failures };
+        if let Some((report, findings)) = findings {
+            findings.page(&evaluation, at_once)?.write(report)?;
+        }
+        Ok(evaluation)
     }
 
     fn read_labels(&self, model: &Model) -> Result<(Labels, String), JobError> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use klboost_files::{FileError, is_image};
+use klboost_files::{FileError, folder_of, is_image};
 
 /// Checks that a job may write its results to `output`.
 ///
@@ -21,6 +21,14 @@ pub fn check_output(
     }
     if is_image(output) {
         return Err(FileError::new(output, "this names an image, so it cannot be the output"));
+    }
+    Ok(())
+}
+
+/// For an output that is written last: what is sure to fail is refused before the time is spent.
+pub(crate) fn check_folder(output: &Path) -> Result<(), FileError> {
+    if output.is_dir() || !folder_of(output).is_dir() {
+        return Err(FileError::new(output, "the output must be a file in an existing folder"));
     }
     Ok(())
 }

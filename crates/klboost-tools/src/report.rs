@@ -121,6 +121,14 @@ impl Page {
     }
 }
 
+/// "15 of 16 (93.8%)".
+pub fn share(part: usize, whole: usize) -> String {
+    if whole == 0 {
+        return "0 of 0".into();
+    }
+    format!("{part} of {whole} ({:.1}%)", 100.0 * part as f64 / whole as f64)
+}
+
 /// `tag` is a name and any attributes.
 fn element(tag: &str, html: &str) -> String {
     let name = tag.split_once(' ').map_or(tag, |(name, _)| name);

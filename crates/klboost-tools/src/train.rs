@@ -13,9 +13,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use klboost::Model;
-use klboost_files::{FileError, folder_of, write_whole};
+use klboost_files::{FileError, write_whole};
 use klboost_learn::detector::{self, Observer, Trained, TrainingError, TrainingOptions};
 
+use crate::overwrite::check_folder;
 use crate::workers::{own_pool, thread_count};
 use crate::{JobError, Progress, check_output};
 use checkpoint::Checkpoint;
@@ -125,11 +126,7 @@ impl TrainJob {
         if self.rotation.is_some_and(|degrees| !(0.0..=180.0).contains(&degrees)) {
             return Err(JobError::WrongCall("a rotation is 0 to 180 degrees, or \"any\"".into()));
         }
-        if self.output.is_dir() || !folder_of(&self.output).is_dir() {
-            return Err(
-                FileError::new(&self.output, "a model is a file in an existing folder").into()
-            );
-        }
+        check_folder(&self.output)?;
         let inputs = [&self.labels, &self.positives, &self.backgrounds].into_iter().flatten();
         Ok(check_output(&self.output, inputs.chain(&self.validation))?)
     }

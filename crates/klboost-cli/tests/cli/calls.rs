@@ -9,7 +9,7 @@ use crate::scratch::Scratch;
 #[test]
 fn help_has_examples_and_completions_know_the_options() {
     let scratch = Scratch::with_blanks(&[]);
-    for command in ["", "detect", "eval"] {
+    for command in ["", "detect", "eval", "inspect", "train"] {
         assert!(scratch.run(&format!("{command} --help"), 0).stdout.contains("Examples:"));
     }
     assert!(scratch.run("completions bash", 0).stdout.contains("--quarter-turns"));

@@ -6,5 +6,7 @@ mod eval;
 mod faces;
 mod pictures;
 mod records;
+mod reports;
 mod scratch;
+mod train;
 mod video;

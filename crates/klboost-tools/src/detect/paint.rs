@@ -8,17 +8,22 @@ const BOX_COLOUR: Rgb<u8> = Rgb([0, 230, 64]);
 const LANDMARK_COLOUR: Rgb<u8> = Rgb([255, 214, 0]);
 
 pub(super) fn outline(photo: &mut RgbImage, detection: &Detection) {
-    let Rect { x, y, width, height } = detection.bounds;
     // Thick enough to see when the whole photo is on screen, but never hiding a small object.
     let longer_side = photo.width().max(photo.height()) as f32;
-    let pen = (longer_side / 400.0).max(2.0).min(width / 16.0).round().max(1.0);
+    let pen = (longer_side / 400.0).max(2.0).min(detection.bounds.width / 16.0).round().max(1.0);
+    frame(photo, &detection.bounds, pen, BOX_COLOUR);
+    for &landmark in &detection.landmarks {
+        fill(photo, &Rect::around(landmark, 1.5 * pen, 1.5 * pen), LANDMARK_COLOUR);
+    }
+}
+
+/// Draws a line `pen` pixels thick just outside the box.
+pub(crate) fn frame(photo: &mut RgbImage, bounds: &Rect, pen: f32, colour: Rgb<u8>) {
+    let Rect { x, y, width, height } = *bounds;
     let across = Rect { x: x - pen, y: y - pen, width: width + 2.0 * pen, height: pen };
     let down = Rect { x: x - pen, y, width: pen, height };
     for side in [across, Rect { y: y + height, ..across }, down, Rect { x: x + width, ..down }] {
-        fill(photo, &side, BOX_COLOUR);
-    }
-    for &landmark in &detection.landmarks {
-        fill(photo, &Rect::around(landmark, 1.5 * pen, 1.5 * pen), LANDMARK_COLOUR);
+        fill(photo, &side, colour);
     }
 }
 
@@ -30,7 +35,7 @@ fn fill(photo: &mut RgbImage, area: &Rect, colour: Rgb<u8>) {
 }
 
 /// The part of the box that is in the photo, and at least the nearest pixel.
-pub(super) fn crop(photo: &RgbImage, bounds: &Rect) -> RgbImage {
+pub(crate) fn crop(photo: &RgbImage, bounds: &Rect) -> RgbImage {
     let [x, y, width, height] = bounds.clipped(photo.width(), photo.height());
     let (x, y) = (x.min(photo.width() - 1), y.min(photo.height() - 1));
     photo.view(x, y, width.max(1), height.max(1)).to_image()

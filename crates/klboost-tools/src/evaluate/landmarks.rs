@@ -23,6 +23,13 @@ pub struct LandmarkAccuracy {
     pub eyes_within_a_tenth: Option<usize>,
 }
 
+impl LandmarkAccuracy {
+    /// What the errors are a share of.
+    pub fn unit(&self) -> &'static str {
+        if self.eyes_within_a_tenth.is_some() { "eye distance" } else { "box width" }
+    }
+}
+
 /// One landmark's place among the detected ones and among the labelled ones.
 #[derive(Clone, Copy, Debug)]
 struct Pair {

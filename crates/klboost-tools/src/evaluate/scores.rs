@@ -1,6 +1,7 @@
 //! Recall against false alarms, and what follows from that curve.
 
 use super::LandmarkAccuracy;
+use crate::report::share;
 
 /// What is reported at one threshold.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,6 +30,9 @@ pub struct Scores {
 }
 
 impl Scores {
+    /// The columns of [`Scores::budget_rows`].
+    pub const BUDGET_HEADER: [&str; 3] = ["false alarms", "found", "lowest score"];
+
     /// What is reported at the threshold.
     pub fn at_threshold(&self) -> CurvePoint {
         let reached = self.curve.iter().take_while(|p| p.min_score >= self.threshold.into());
@@ -40,6 +44,23 @@ impl Scores {
     pub fn best_within(&self, false_alarms: usize) -> Option<CurvePoint> {
         let allowed = self.curve.iter().filter(|p| p.false_alarms <= false_alarms && p.found > 0);
         allowed.rev().max_by_key(|point| point.found).copied()
+    }
+
+    /// The most that is found within 0, 1, 2, 5, 10, 20... false alarms, until no more can be.
+    pub fn budget_rows(&self) -> Vec<[String; 3]> {
+        let Some(most) = self.best_within(usize::MAX) else { return Vec::new() };
+        let limits = (0..).flat_map(|power| [1, 2, 5].map(|step| step * 10_usize.pow(power)));
+        let mut rows = Vec::new();
+        for limit in [0].into_iter().chain(limits) {
+            let best = self.best_within(limit);
+            let found = share(best.map_or(0, |point| point.found), self.objects);
+            let score = best.map_or("-".into(), |point| point.min_score.to_string());
+            rows.push([limit.to_string(), found, score]);
+            if limit >= most.false_alarms {
+                break;
+            }
+        }
+        rows
     }
 
     /// The area under precision against recall, as in Pascal VOC since 2010: at each recall, the

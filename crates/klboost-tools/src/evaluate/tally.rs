@@ -9,6 +9,17 @@ use super::{CurvePoint, Scores};
 /// The least intersection over union at which a detection has found an object.
 const MIN_OVERLAP: f32 = 0.5;
 
+/// What became of a labelled object, or of a detection that found none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    /// The labelled box, or the false alarm's.
+    pub bounds: Rect,
+    /// Whether it is a labelled object.
+    pub is_object: bool,
+    /// The detection's score; none for an object that no detection found.
+    pub score: Option<f64>,
+}
+
 /// Hits and false alarms, gathered over any number of images.
 #[derive(Clone, Debug)]
 pub struct Tally {
@@ -31,28 +42,38 @@ impl Tally {
         Self { threshold, images: 0, objects: 0, verdicts: Vec::new(), landmarks }
     }
 
-    /// Adds one image, whose detections come best first.
+    /// Adds one image, whose detections come best first, and tells what became of each box.
     ///
     /// Each takes the free object that it overlaps most, at IoU 0.5 or more. Otherwise it is a false
     /// alarm, unless at least half of it lies in an ignored box.
-    pub fn add(&mut self, objects: &[Object], detections: &[Detection]) {
+    pub fn add(&mut self, objects: &[Object], detections: &[Detection]) -> Vec<Outcome> {
         let (ignored, mut free): (Vec<_>, Vec<_>) = objects.iter().partition(|o| o.ignore);
         self.images += 1;
         self.objects += free.len();
+        let mut outcomes = Vec::new();
         for detection in detections {
             let Detection { bounds, score, .. } = detection;
             let covers =
                 |region: &&Object| region.bounds.intersection(bounds) >= bounds.area() / 2.0;
             if let Some(index) = best_match(bounds, &free) {
                 let object = free.swap_remove(index);
-                self.verdicts.push((*score, true));
+                outcomes.push(Outcome {
+                    bounds: object.bounds,
+                    is_object: true,
+                    score: Some(*score),
+                });
                 if *score >= self.threshold.into() {
                     self.landmarks.add(object, &detection.landmarks);
                 }
             } else if !ignored.iter().any(covers) {
-                self.verdicts.push((*score, false));
+                outcomes.push(Outcome { bounds: *bounds, is_object: false, score: Some(*score) });
             }
         }
+        self.verdicts.extend(outcomes.iter().filter_map(|o| Some((o.score?, o.is_object))));
+        let missed =
+            |object: &Object| Outcome { bounds: object.bounds, is_object: true, score: None };
+        outcomes.extend(free.into_iter().map(missed));
+        outcomes
     }
 
     /// The measures over all that was added.
