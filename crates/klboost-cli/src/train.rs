@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use klboost_files::{FileError, printable};
 use klboost_tools::report::share;
 use klboost_tools::{
-    JobError, Progress, Survey, Suspect, TrainJob, TrainSummary, TrainingProgress,
+    JobError, Method, Progress, Survey, Suspect, TrainJob, TrainSummary, TrainingProgress,
 };
 
 use crate::console::{ImageBar, counted, print, tell};
@@ -22,6 +22,7 @@ Examples:
   klboost train street/data.yaml --class stop --time-limit 5m -o stop.klb
   klboost train --positives crops --backgrounds photos --rotation any -o part.klb
   klboost train --positives cars.vec --backgrounds bg.txt -o car.klb
+  klboost train labels.csv --method adaboost -o baseline.klb
 
 LABELS are recognised by themselves: CSV (image,x,y,width,height), COCO JSON, Pascal VOC (a folder,
 or one split's list), YOLO (a folder or data.yaml), CVAT XML, imglab XML, OpenCV's info and .vec
@@ -60,6 +61,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "DEG|any", value_parser = degrees)]
     rotation: Option<f32>,
 
+    /// klboost, or for comparison one of the papers' cascades: klboost-2003 or adaboost
+    #[arg(long, value_name = "NAME", default_value_t)]
+    method: Method,
+
     /// Hurry if need be, to finish in about this time, such as 90s or 5m
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     time_limit: Option<Duration>,
@@ -92,6 +97,7 @@ pub(crate) fn run(arguments: Arguments, threads: Option<NonZeroUsize>) -> Result
         validation,
         class,
         rotation,
+        method,
         time_limit,
         seed,
         output,
@@ -103,6 +109,7 @@ pub(crate) fn run(arguments: Arguments, threads: Option<NonZeroUsize>) -> Result
         validation,
         class,
         rotation,
+        method,
         time_limit,
         seed,
         threads,

@@ -40,5 +40,7 @@ pub use inspect::{InspectJob, Section};
 pub use overwrite::check_output;
 pub use progress::{Progress, Silent};
 pub use search::Search;
-pub use train::{Review, Survey, Suspect, ToneGroup, TrainJob, TrainSummary, TrainingProgress};
+pub use train::{
+    Method, Review, Survey, Suspect, ToneGroup, TrainJob, TrainSummary, TrainingProgress,
+};
 pub use workers::thread_count;

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use klboost::Model;
 use klboost_files::{FileError, write_whole};
+pub use klboost_learn::detector::Method;
 use klboost_learn::detector::{self, Observer, Trained, TrainingError, TrainingOptions};
 
 use crate::overwrite::check_folder;
@@ -40,6 +41,8 @@ pub struct TrainJob {
     pub class: Option<String>,
     /// Objects may lie at up to this angle either way, in degrees from 0 to 180.
     pub rotation: Option<f32>,
+    /// Which kind of detector to train.
+    pub method: Method,
     /// Hurry if need be, to finish in about this time.
     pub time_limit: Option<Duration>,
     /// The same seed and data give the same model, unless there is a time limit.
@@ -102,6 +105,7 @@ impl TrainJob {
         }
         let (time_limit, time_spent) = (self.time_limit, start.elapsed());
         let options = TrainingOptions {
+            method: self.method,
             seed: self.seed,
             rotation: self.rotation,
             time_limit,
@@ -147,6 +151,7 @@ impl TrainJob {
     fn provenance(&self, survey: &Survey, mirrored: bool) -> Vec<(String, String)> {
         let facts = [
             ("trainer", Some(concat!("klboost ", env!("CARGO_PKG_VERSION")).to_owned())),
+            ("method", Some(self.method.to_string())),
             ("images", Some(survey.images.to_string())),
             ("objects", Some(survey.objects.to_string())),
             ("held-back objects", Some(survey.held_back_objects.to_string())),

@@ -95,7 +95,7 @@ fn every_window_is_scored_by_the_formula() {
     assert!((900..8000).contains(&expected.iter().flatten().count()), "some must fail, some pass");
 
     let (scanner, mut scanned) = (Scanner::new(model.clone()), vec![None; expected.len()]);
-    for found in scanner.candidates(&Pyramid::new(&image), &(7.0..=7.0)) {
+    for found in scanner.sieve(&Pyramid::new(&image), &(7.0..=7.0)) {
         let Point { x, y } = found.pose.centre;
         scanned[y as usize * 130 + x as usize] = Some(found.score);
     }

@@ -4,6 +4,7 @@ mod calls;
 mod curate;
 mod eval;
 mod faces;
+mod methods;
 mod pictures;
 mod records;
 mod reports;

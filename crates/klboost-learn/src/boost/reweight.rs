@@ -21,6 +21,9 @@ pub enum Reweighting {
     /// The same with one change: equation 8 starts from equal weights in every round. The score
     /// already sums all earlier features, so multiplying counts each of them again and again.
     Repaired,
+    /// As `Repaired`, with the rate that leaves the least weight in place of equation 9's. On faces,
+    /// equation 9 is several times too steep for the first features and too gentle for later ones.
+    FittedRate,
 }
 
 impl Reweighting {
@@ -43,7 +46,10 @@ impl Reweighting {
         let margins = scores.iter().zip(positive).map(margin);
         // The paper stops at zero error, where its rate is infinite. Half an error lets it go on.
         let error = error.clamp(0.5 / scores.len() as f32, 0.5);
-        let rate = (1.0 + 2.0 * 0.95f32.powi(round as i32)) * ((1.0 - error) / error).ln();
+        let rate = match self {
+            Self::FittedRate => lightest_rate(margins.clone().map(f32::tanh).collect(), positive),
+            _ => (1.0 + 2.0 * 0.95f32.powi(round as i32)) * ((1.0 - error) / error).ln(),
+        };
         let mut totals = [0.0; 2];
         for ((weight, margin), &class) in weights.iter_mut().zip(margins).zip(positive) {
             let before = if self == Self::Published { *weight } else { 1.0 };
@@ -57,9 +63,33 @@ impl Reweighting {
     }
 }
 
+/// The rate at which the product of the classes' total weights is least. Its logarithm is convex,
+/// so bisection on the slope finds it.
+fn lightest_rate(margins: Vec<f32>, positive: &[bool]) -> f32 {
+    // Any steeper, and a weight could leave the range of an `f32`.
+    let (mut low, mut high) = (0.0, 80.0);
+    for _ in 0..12 {
+        let (rate, mut sums) = (f32::midpoint(low, high), [(0.0, 0.0); 2]);
+        for (&margin, &class) in margins.iter().zip(positive) {
+            let (weight, (total, moment)) = ((-rate * margin).exp(), &mut sums[usize::from(class)]);
+            (*total, *moment) = (*total + weight, *moment + weight * margin);
+        }
+        let falling = sums.iter().map(|(total, moment)| moment / total).sum::<f32>() > 0.0;
+        (low, high) = if falling { (rate, high) } else { (low, rate) };
+    }
+    low
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_fitted_rate_of_plain_votes_is_adaboosts() {
+        let margins = [1.0, 1.0, 1.0, 1.0, -1.0].repeat(2);
+        let rate = lightest_rate(margins, &[true, false].repeat(5));
+        assert!((rate - 4f32.ln() / 2.0).abs() < 0.02, "{rate}");
+    }
 
     #[test]
     fn the_published_rule_multiplies_and_the_repaired_one_does_not() {

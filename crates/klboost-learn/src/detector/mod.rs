@@ -8,12 +8,14 @@
 
 mod backgrounds;
 mod canvas;
+pub mod classic;
 mod dataset;
 mod degrade;
 mod designs;
 mod examples;
 mod lessons;
 mod library;
+mod method;
 mod negatives;
 mod plan;
 mod schedule;
@@ -28,6 +30,7 @@ use std::{ops::ControlFlow, time::Duration};
 
 pub use dataset::{Dataset, ImageSource, Object, Scene};
 use klboost::{Model, cascade::Cascade};
+pub use method::{Method, UnknownMethod};
 
 use self::{
     backgrounds::Backgrounds,
@@ -42,6 +45,8 @@ use crate::random::Seed;
 /// The few choices that the data cannot make.
 #[derive(Clone, Debug, Default)]
 pub struct TrainingOptions {
+    /// Which kind of detector to train.
+    pub method: Method,
     /// The same seed and data give the same model, unless there is a time limit.
     pub seed: u64,
     /// Objects may lie at up to this angle either way, in degrees from 0 to 180.
@@ -103,6 +108,10 @@ pub fn train(
     options: &TrainingOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained, TrainingError> {
+    if let Some(learner) = options.method.learner() {
+        let trainer = classic::Trainer::new(dataset, images, options)?;
+        return trainer.train(learner, &trainer.positives(), observer);
+    }
     let training_scenes = dataset.scenes.iter().filter(|scene| !scene.held_back);
     let objects: Vec<_> = training_scenes.flat_map(|scene| &scene.objects).collect();
     if objects.is_empty() {

@@ -46,9 +46,11 @@ impl Review {
     pub(super) fn of(model: &Model, set: &TrainingSet) -> Result<Self, JobError> {
         let detector =
             Detector::new(model.clone(), &Options { min_score: Some(0.0), ..Options::default() })?;
+        // A classical cascade would take as long to search them as it took to train.
+        let most_searched = if model.cascade().stages().is_empty() { MOST_SEARCHED } else { 0 };
         let scenes = set.dataset.scenes.par_iter().zip(&set.images).enumerate();
         let wanted = scenes.filter(|(index, (scene, _))| {
-            scene.held_back || (scene.complete && *index < MOST_SEARCHED)
+            scene.held_back || (scene.complete && *index < most_searched)
         });
         let searched: Vec<_> = wanted
             .map(|(index, (scene, labelled))| {

@@ -50,10 +50,16 @@ impl Scanner {
         Self { model, processor: Processor::fastest(), threads: 1, turns: 1 }
     }
 
-    /// What survives all steps, strongest first.
+    /// What survives all steps, with its final score, strongest first.
     pub fn candidates(&self, pyramid: &Pyramid, sizes: &RangeInclusive<f32>) -> Vec<Candidate> {
-        let later_steps = self.sieve_steps()..self.model.cascade().steps.len();
-        later_steps.fold(self.sieve(pyramid, sizes), |kept, step| self.refine(pyramid, step, &kept))
+        let cascade = self.model.cascade();
+        let refine = |kept: Vec<_>, step| self.refine(pyramid, step, &kept);
+        let kept =
+            (self.sieve_steps()..cascade.steps.len()).fold(self.sieve(pyramid, sizes), refine);
+        match cascade.merging {
+            Merging::Strongest => kept,
+            Merging::Mean { agreement } => merge::average(kept, cascade.aspect, agreement),
+        }
     }
 
     /// What the first step, or all the stages, keep of the windows of the given sizes, strongest
@@ -109,12 +115,7 @@ impl Scanner {
 
     /// One candidate for each object, from candidates given strongest first.
     pub fn merge(&self, candidates: Vec<Candidate>) -> Vec<Candidate> {
-        let (aspect, merging) = (self.model.cascade().aspect, self.model.cascade().merging);
-        let candidates = match merging {
-            Merging::Strongest => candidates,
-            Merging::Mean { agreement } => merge::average(candidates, aspect, agreement),
-        };
-        merge::merge(candidates, aspect)
+        merge::merge(candidates, self.model.cascade().aspect)
     }
 
     fn sieve_steps(&self) -> usize {
