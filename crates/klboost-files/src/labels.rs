@@ -45,8 +45,8 @@ pub struct Labels {
     pub landmark_names: Vec<String>,
     /// What was left out, such as empty boxes, for the user to hear of.
     pub warnings: Vec<FileError>,
-    /// Images that are left out because their labels cannot be used.
-    pub failures: Vec<FileError>,
+    /// Images that are left out because their labels cannot be used, each with its split.
+    pub failures: Vec<(Split, FileError)>,
     /// The label files that were read.
     pub sources: Vec<PathBuf>,
 }
@@ -120,6 +120,11 @@ impl Labels {
             Split::Validation => &self.validation,
             Split::Test => &self.test,
         }
+    }
+
+    /// The [failures](Labels::failures) of one split.
+    pub fn failures_in(&self, split: Split) -> impl Iterator<Item = &FileError> {
+        self.failures.iter().filter(move |(own, _)| *own == split).map(|(_, failure)| failure)
     }
 
     /// The classes of the objects that are not ignored, sorted. Letter case makes no difference.

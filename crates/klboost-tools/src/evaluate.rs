@@ -66,10 +66,16 @@ impl EvaluateJob {
             )?;
         }
         labels.warnings.iter().for_each(|warning| progress.warn(warning));
-        labels.failures.iter().for_each(|failure| progress.failed(failure));
-        let last_split = Split::ALL.into_iter().rfind(|&split| !labels.split(split).is_empty());
-        let split = last_split.ok_or(FileError::new(&self.labels, "there are no images in it"))?;
+        let is_present = |&split: &Split| {
+            !labels.split(split).is_empty() || labels.failures_in(split).count() > 0
+        };
+        let split = Split::ALL.into_iter().rfind(is_present).unwrap_or_default();
+        let mut failures =
+            labels.failures_in(split).inspect(|error| progress.failed(error)).count();
         let images = labels.split(split);
+        if images.is_empty() {
+            return Err(FileError::new(&self.labels, "there are no images in it to measure").into());
+        }
 
         // Only to check the threshold, which the search below does not get.
         Detector::new(model.clone(), &self.search.options)?;
@@ -79,7 +85,7 @@ impl EvaluateJob {
         let options = Options { min_score: Some(0.0), ..self.search.options };
         let (detector, at_once) = Search { model: None, options }.plan(model, images.len())?;
 
-        let (mut failures, mut turned) = (labels.failures.len(), Vec::new());
+        let mut turned = Vec::new();
         progress.begin(&|| images.len());
         let work = |image| (image, search(image, &detector));
         in_order(images.iter(), at_once, work, |(image, outcome)| {

@@ -53,7 +53,7 @@ impl InspectJob {
         sections.retain(|section| !section.rows.is_empty());
         if let Some(path) = &self.report {
             check_output(path, &self.model)?;
-            let mut page = page_of(&format!("A detector of {}", model.class()), &sections);
+            let mut page = page_of(&format!("A detector of \"{}\"", model.class()), &sections);
             features::add_pictures(cascade, &mut page);
             page.write(path)?;
         }

@@ -64,7 +64,7 @@ fn a_killed_training_spares_the_earlier_model_resumes_and_finds_the_objects() {
     assert_mentions(&told, &["in 49 images", "Not used: 10 images of the test split"]);
     assert!(!scratch.place("m.klb.checkpoint").exists());
 
-    let measured = scratch.run("eval signs --model m.klb", 1).stdout;
+    let measured = scratch.run("eval signs --model m.klb", 0).stdout;
     let objects = warnings_in(&scratch, "test");
     assert_mentions(&measured, &[&format!("{objects} objects"), "10 images of the test split"]);
     let precision = measured.split("IoU 0.5: ").nth(1).unwrap().lines().next().unwrap();

@@ -55,7 +55,7 @@ struct Word(String);
 impl<'de> Deserialize<'de> for Word {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         match Value::deserialize(source)? {
-            Value::String(text) => Ok(Self(text)),
+            Value::String(text) => Ok(Self(text.trim().to_owned())),
             value @ (Value::Number(_) | Value::Bool(_)) => Ok(Self(value.to_string())),
             _ => Err(de::Error::custom("expected a number or a string")),
         }

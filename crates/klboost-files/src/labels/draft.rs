@@ -75,8 +75,8 @@ impl Draft {
         self.labels.warnings.push(warning);
     }
 
-    pub fn fail(&mut self, failure: FileError) {
-        self.labels.failures.push(failure);
+    pub fn fail(&mut self, split: Split, failure: FileError) {
+        self.labels.failures.push((split, failure));
     }
 
     /// The labels, in upright pixels. Warnings about the whole set call it `name`.
@@ -91,7 +91,7 @@ impl Draft {
             });
             let mut image = LabelledImage { path, objects: objects.collect() };
             match (corrections.place(&mut image, units), split) {
-                (Err(failure), _) => labels.failures.push(failure),
+                (Err(failure), _) => labels.failures.push((split, failure)),
                 (Ok(()), Split::Training) => labels.images.push(image),
                 (Ok(()), Split::Validation) => labels.validation.push(image),
                 (Ok(()), Split::Test) => labels.test.push(image),

@@ -30,7 +30,13 @@ pub(super) fn read(root: &Path, draft: &mut Draft) -> Result<(), FileError> {
         voc::read_folder(root, &annotations, draft);
         return Ok(());
     }
-    let whole_sets = documents.iter().filter(|(file, kind)| kind.is_some() || is_vec(file));
+    let has_yolo = documents.iter().any(|(_, format)| *format == Some(Format::YoloRows));
+    let whole_sets = documents.iter().filter(|(file, format)| match format {
+        None | Some(Format::YoloRows) => is_vec(file),
+        // Beside other labels, a CSV is more likely to be what `detect` wrote.
+        Some(Format::Csv) => !has_yolo,
+        Some(_) => true,
+    });
     let whole_sets: Vec<_> = whole_sets.map(|(file, _)| file.as_path()).collect();
     if !whole_sets.is_empty() {
         return read_whole_sets(root, &whole_sets, draft);
@@ -69,31 +75,34 @@ struct Contents {
 
 impl Contents {
     fn of(root: &Path, draft: &mut Draft) -> Self {
-        // Editors and archivers leave copies of the labels in such places.
-        let is_hidden = |entry: &DirEntry| {
-            let name = entry.file_name();
-            entry.depth() > 0 && (name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
-        };
-        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         let mut contents = Self::default();
-        for step in walk.filter_entry(|entry| !is_hidden(entry)) {
-            match step {
-                Ok(entry) if entry.file_type().is_file() => contents.add(entry.into_path()),
-                Ok(_) => {}
-                Err(error) => failure(error, root).into_iter().for_each(|error| draft.fail(error)),
+        let fail = |error: FileError| draft.fail(Split::below(root, &error.path), error);
+        for file in visible_files(root, fail) {
+            if has_extension(&file, &LABEL_EXTENSIONS) {
+                let format = Format::of(&read_start(&file));
+                contents.documents.push((file, format));
+            } else if is_image(&file) {
+                contents.images.push(file);
             }
         }
         contents
     }
+}
 
-    fn add(&mut self, file: PathBuf) {
-        if has_extension(&file, &LABEL_EXTENSIONS) {
-            let format = Format::of(&read_start(&file));
-            self.documents.push((file, format));
-        } else if is_image(&file) {
-            self.images.push(file);
-        }
-    }
+/// The files in and below `root`, but not the hidden copies that editors and archivers leave.
+pub(super) fn visible_files(
+    root: &Path,
+    mut fail: impl FnMut(FileError),
+) -> impl Iterator<Item = PathBuf> {
+    let is_visible = |entry: &DirEntry| {
+        let name = entry.file_name();
+        entry.depth() == 0 || !(name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
+    };
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(is_visible).filter_map(move |step| {
+        step.map_err(|error| failure(error, root).into_iter().for_each(&mut fail)).ok()
+    });
+    entries.filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
 }
 
 fn is_vec(file: &Path) -> bool {
@@ -133,14 +142,14 @@ fn read_whole_sets(root: &Path, files: &[&Path], draft: &mut Draft) -> Result<()
 /// Photos whose labels cannot be used must not pass for crops.
 fn refuse_unknown_labels(images: &[PathBuf], documents: &[Document]) -> Result<(), FileError> {
     let stems: HashSet<_> = images.iter().map(|image| stem_of(image)).collect();
-    let is_suspect = |file: &&PathBuf| {
+    let is_suspect = |(file, format): &&Document| {
         let stem = stem_of(file);
         stems.contains(&stem)
             || stem.to_lowercase().contains("annotation")
-            || yolo::has_rows(&read_start(file))
+            || *format == Some(Format::YoloRows)
     };
     let message = "this looks like labels, but of no known format or of images that are missing; \
                    if the images here are crops, move it away";
-    let suspect = documents.iter().map(|(file, _)| file).find(is_suspect);
-    suspect.map_or(Ok(()), |file| Err(FileError::new(file, message)))
+    let suspect = documents.iter().find(is_suspect);
+    suspect.map_or(Ok(()), |(file, _)| Err(FileError::new(file, message)))
 }

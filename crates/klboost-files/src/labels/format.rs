@@ -21,6 +21,7 @@ pub(super) enum Format {
     Imglab,
     Info,
     Voc,
+    YoloRows,
 }
 
 impl Format {
@@ -34,6 +35,7 @@ impl Format {
             Some("dataset") => Some(Self::Imglab),
             _ if start.starts_with('{') && mentions(COCO_KEYS) => Some(Self::Coco),
             _ if csv_file::has_header(text) => Some(Self::Csv),
+            _ if yolo::has_rows(text) => Some(Self::YoloRows),
             _ => opencv::is_info(text).then_some(Self::Info),
         }
     }
@@ -69,7 +71,12 @@ pub(super) fn read(path: &Path, draft: &mut Draft) -> Result<(), FileError> {
         Some(Format::Info) => opencv::parse_info(&text, path, draft),
         Some(Format::Voc) => voc::Reader::default().parse(&text, path, draft),
         // The reader says best what the file lacks.
-        None if has_extension(path, &["csv", "tsv"]) => csv_file::parse(&text, path, draft),
+        None | Some(Format::YoloRows) if has_extension(path, &["csv", "tsv"]) => {
+            csv_file::parse(&text, path, draft)
+        }
+        Some(Format::YoloRows) => {
+            Err(FileError::new(path, "these are one image's YOLO labels; name the set's folder"))
+        }
         None if has_extension(path, &["json"]) => coco::parse(&text, path, draft),
         None => read_list(&text, path, draft),
     }
@@ -81,12 +88,6 @@ fn read_list(text: &str, path: &Path, draft: &mut Draft) -> Result<(), FileError
         let mut reader = voc::Reader::default();
         files.iter().for_each(|file| reader.add(file, draft));
         return Ok(());
-    }
-    if yolo::has_rows(text) {
-        return Err(FileError::new(
-            path,
-            "these are one image's YOLO labels; name the set's folder",
-        ));
     }
     if !opencv::is_list(text) {
         let message = "these are not labels in CSV, COCO, Pascal VOC, YOLO, CVAT, imglab or OpenCV's \

@@ -134,6 +134,7 @@ fn transform(image: &mut LabelledImage, moved: impl Fn(Point) -> Point) {
         let klboost::Rect { x, y, width, height } = object.bounds;
         let (near, far) = (moved(Point { x, y }), moved(Point { x: x + width, y: y + height }));
         object.landmarks.iter_mut().flatten().for_each(|point| *point = moved(*point));
+        object.landmarks.take_if(|points| points.iter().any(|p| !(p.x + p.y).is_finite()));
         between(near.x, near.y, far.x, far.y).map(|bounds| object.bounds = bounds).is_some()
     });
 }

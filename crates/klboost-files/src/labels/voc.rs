@@ -67,7 +67,7 @@ impl Reader {
     /// A file that cannot be used is a failure of its image alone.
     pub fn add(&mut self, file: &Path, draft: &mut Draft) {
         if let Err(failure) = draft.read(file).and_then(|text| self.parse(&text, file, draft)) {
-            draft.fail(failure);
+            draft.fail(draft.split, failure);
         }
     }
 

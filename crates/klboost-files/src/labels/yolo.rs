@@ -1,6 +1,6 @@
 //! YOLO's text files: one for each image, with a row for each object, in fractions of the image.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -91,7 +91,7 @@ pub(super) fn read(
         draft.split = pair.split;
         match pair.labels.as_ref().map_or(Ok(Vec::new()), |file| legend.marks(file, draft)) {
             Ok(marks) => *draft.marks_of(&pair.image, Units::Fractions) = marks,
-            Err(failure) => draft.fail(failure),
+            Err(failure) => draft.fail(pair.split, failure),
         }
     }
     Ok(())
@@ -100,13 +100,15 @@ pub(super) fn read(
 /// Names the label files whose image is missing, given all images that there are.
 pub(super) fn name_orphans(pairs: &[Pair], draft: &mut Draft) {
     let claimed: HashSet<_> = pairs.iter().flat_map(|pair| &pair.labels).collect();
-    let folders: BTreeSet<_> = claimed.iter().map(|file| folder_of(file)).collect();
-    let files = folders.into_iter().flat_map(fs::read_dir).flatten().flatten();
+    let folders = pairs.iter().filter_map(|pair| Some((folder_of(pair.labels()?), pair.split)));
     let is_orphan = |file: &PathBuf| {
         has_extension(file, &["txt"]) && !claimed.contains(file) && has_rows(&read_start(file))
     };
-    for orphan in files.map(|file| file.path()).filter(is_orphan).collect::<BTreeSet<_>>() {
-        draft.fail(FileError::new(&orphan, "the image of these labels is missing"));
+    for (folder, split) in folders.collect::<BTreeMap<_, _>>() {
+        let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
+        for orphan in files.filter(is_orphan).collect::<BTreeSet<_>>() {
+            draft.fail(split, FileError::new(&orphan, "the image of these labels is missing"));
+        }
     }
 }
 

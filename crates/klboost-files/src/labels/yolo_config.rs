@@ -8,11 +8,12 @@ use serde_yaml_ng::{Mapping, Value};
 use super::Split;
 use super::draft::Draft;
 use super::finder::{above, tails};
+use super::folder::visible_files;
 use super::opencv::listed_images;
 use super::yolo::{self, Legend, Pair};
 use crate::images::has_extension;
 use crate::text::{filled_lines, read_start, written_path};
-use crate::{FileError, find_images, folder_of};
+use crate::{FileError, folder_of, is_image};
 
 /// The parser's time grows with the square of the nesting, so it is bounded beforehand.
 const MAX_BRACKETS: usize = 2000;
@@ -27,8 +28,8 @@ pub(super) fn parse(text: &str, path: &Path, draft: &mut Draft) -> Result<(), Fi
     for (split, written) in splits(&config) {
         let images = match locate(written, &config, folder_of(path)) {
             Some(folder) if folder.is_dir() => {
-                let found = find_images(&folder, &[]);
-                found.filter_map(|image| image.map_err(|error| draft.fail(error)).ok()).collect()
+                let fail = |error| draft.fail(split, error);
+                visible_files(&folder, fail).filter(|file| is_image(file)).collect()
             }
             Some(list) => {
                 is_listed = true;

@@ -1,7 +1,7 @@
 //! What each format says of its objects.
 
 use klboost::Point;
-use klboost_files::read_grey;
+use klboost_files::{Split, read_grey};
 
 use crate::set::*;
 
@@ -80,7 +80,10 @@ fn yolo_rows_may_have_keypoints_or_a_score_but_not_pixels() {
     assert_eq!(set.lines(&labels.images), ["images/a.png cat 10,20,30,40 cat 90,45,20,10"]);
     let points = labels.images[0].objects[0].landmarks.as_ref().unwrap();
     assert_eq!((points[0].x.round(), points[1].y), (20.0, 50.0));
-    assert_told(&labels.failures, &["b.txt:2: YOLO's coordinates are fractions"]);
+    assert_told(
+        labels.failures_in(Split::Training),
+        &["b.txt:2: YOLO's coordinates are fractions"],
+    );
 }
 
 #[test]

@@ -24,6 +24,11 @@ fn a_roboflow_yolo_export_is_read_from_any_of_its_levels() {
         set.write(&format!("set/{split}/labels/a.txt"), YOLO_ROWS);
     }
     set.write("set/data.yaml", DATA_YAML).write("set/README.roboflow.txt", "Exported");
+    set.write("set/train/images/.ipynb_checkpoints/a-checkpoint.jpg", "");
+    set.write("set/test/detected.csv", "image,x,y,width,height\nimages/a.jpg,1,2,3,4\n");
+    set.write("set/valid/labels/gone.txt", YOLO_ROWS);
+    let failed = Split::ALL.map(|split| set.read("set").failures_in(split).count());
+    assert_eq!(failed, [0, 1, 0]);
     assert_eq!(splits(&set, "set"), images);
     assert_eq!(splits(&set, "set/data.yaml"), images);
     for part in ["set/test", "set/test/images", "set/test/labels"] {
@@ -56,7 +61,10 @@ fn yolo_images_without_labels_are_background_unless_they_are_most() {
     let labels = set.read("");
     assert_eq!(set.lines(&labels.images), [&format!("a.png {YOLO_OBJECTS}"), "b.png"]);
     assert_told(&labels.warnings, &["count as background: 1 of 2"]);
-    assert_told(&labels.failures, &["gone.txt: the image of these labels is missing"]);
+    assert_told(
+        labels.failures_in(Split::Training),
+        &["gone.txt: the image of these labels is missing"],
+    );
 
     let labels = set.write("c.png", "").read("");
     assert_eq!(labels.images.len(), 1);
@@ -85,7 +93,7 @@ fn voc_splits_come_from_its_lists() {
     assert_eq!(splits(&set, "Annotations"), paths);
     let list = "ImageSets/Main/cat_trainval.txt";
     assert_eq!(splits(set.write(list, "a  1\nb -1\nlost\n"), list)[0], paths[..2].join(" "));
-    assert_told(&set.read(list).failures, &["lost.xml"]);
+    assert_told(set.read(list).failures_in(Split::Training), &["lost.xml"]);
 }
 
 #[test]
@@ -99,7 +107,10 @@ fn labelimg_files_follow_their_renamed_images_and_fail_one_by_one() {
     let expected = ["photos/1.png cat 10,20,30,40", "photos/2.png", "xml/3.png cat 10,20,30,40"];
     assert_eq!(set.lines(&labels.images), expected);
     assert_told(&labels.warnings, &["2.xml:6: the box is empty"]);
-    assert_told(&labels.failures, &["4.xml: not valid XML", "5.xml:6: xmax is \"far\""]);
+    assert_told(
+        labels.failures_in(Split::Training),
+        &["4.xml: not valid XML", "5.xml:6: xmax is \"far\""],
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{ExtendedColorType, GrayImage, ImageEncoder};
-use klboost_files::read_grey;
+use klboost_files::{Split, read_grey};
 
 use crate::set::*;
 
@@ -67,6 +67,6 @@ fn boxes_follow_a_rescaled_image_but_not_a_reshaped_one() {
     assert_told(&halved.warnings, &["have been scaled"]);
     for size in [(100, 200), (200, 150)] {
         assert!(read(size).images.is_empty());
-        assert_told(&read(size).failures, &["but this one is 200x100"]);
+        assert_told(read(size).failures_in(Split::Training), &["but this one is 200x100"]);
     }
 }

@@ -68,8 +68,8 @@ fn describe(Object { bounds: Rect { x, y, width, height }, ignore, class, .. }: 
 }
 
 #[track_caller]
-pub fn assert_told(errors: &[FileError], expected: &[&str]) {
-    let told: Vec<_> = errors.iter().map(ToString::to_string).collect();
+pub fn assert_told<'a>(errors: impl IntoIterator<Item = &'a FileError>, expected: &[&str]) {
+    let told: Vec<_> = errors.into_iter().map(ToString::to_string).collect();
     let agree = told.iter().zip(expected).all(|(told, expected)| told.contains(expected));
     assert!(agree && told.len() == expected.len(), "{told:#?}");
 }

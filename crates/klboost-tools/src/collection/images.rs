@@ -7,7 +7,7 @@ use image::GrayImage;
 use image::imageops::{self, FilterType};
 use klboost::cascade::Pyramid;
 use klboost_files::{
-    FileError, LabelledImage, Labels, Object, find_images, read_grey, read_reduced,
+    FileError, LabelledImage, Labels, Object, Split, find_images, read_grey, read_reduced,
 };
 use klboost_isomap::Samples;
 
@@ -67,7 +67,7 @@ impl Images {
         progress: &mut dyn Progress,
     ) -> Result<Self, JobError> {
         labels.warnings.iter().for_each(|warning| progress.warn(warning));
-        labels.failures.iter().for_each(|failure| progress.failed(failure));
+        labels.failures_in(Split::Training).for_each(|failure| progress.failed(failure));
         let aside = labels.validation.len() + labels.test.len();
         if aside > 0 {
             let message = format!("the {aside} images for validation and testing are left out");
@@ -104,7 +104,7 @@ impl Images {
         patches: impl Fn(&LabelledImage, &[Origin]) -> Result<Vec<u8>, FileError> + Sync,
     ) -> Result<Self, JobError> {
         let (mut origins, mut unread, mut pixels, mut failures) =
-            (vec![], vec![], vec![], labels.failures.len());
+            (vec![], vec![], vec![], labels.failures_in(Split::Training).count());
         let by_image = || wanted.chunk_by(|a, b| a.image == b.image);
         progress.begin(&|| by_image().count());
         in_order(

@@ -42,6 +42,8 @@ impl<'a> Mistakes<'a> {
             let neighbour = all.iter().copied().find(|other| {
                 other.is_object != outcome.is_object && other.bounds.iou(&outcome.bounds) > 0.1
             });
+            // Beside a weak match, another detection would be taken for that match.
+            let neighbour = neighbour.filter(|_| !outcome.is_object || outcome.score.is_none());
             kept.insert(place, Mistake { image, outcome: *outcome, neighbour });
             kept.truncate(SHOWN);
         }

@@ -42,7 +42,7 @@ impl<'a> Findings<'a> {
 
     pub fn page(self, evaluation: &Evaluation, threads: usize) -> Result<Page, JobError> {
         let Evaluation { class, split, scores, failures } = evaluation;
-        let mut page = Page::new(format!("Finding {class}"));
+        let mut page = Page::new(format!("Finding \"{class}\""));
         let images = split.map_or("Images".into(), |split| format!("Images of the {split} split"));
         page.facts(
             [(images, scores.images.to_string())].into_iter().chain(summary(scores, *failures)),

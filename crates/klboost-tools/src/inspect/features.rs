@@ -52,7 +52,8 @@ fn flat(step: &Step) -> Layer {
 
 fn projection(step: &Step, features: &Layer, index: usize) -> Thumbnail {
     let own = Map::single(features, index).before(features);
-    step.channels.iter().rfold(own, |map, layer| map.before(layer)).picture(SIDE)
+    let pixels = step.channels.iter().rfold(own, |map, layer| map.before(layer));
+    if step.channels.is_empty() { pixels } else { pixels.smoothed() }.picture(SIDE)
 }
 
 /// How much each cell's channels count towards a feature, by row, column and channel.
@@ -87,6 +88,16 @@ impl Map {
             }
         }
         Self { width, height, values }
+    }
+
+    /// Of a map of pixels: sums of two by two, which hide the chequers that strides leave.
+    fn smoothed(&self) -> Self {
+        let (width, height) = (self.width - 1, self.height - 1);
+        let corners = (0..width * height).map(|at| at / width * self.width + at % width);
+        let sum = |corner: usize| -> f64 {
+            [0, 1, self.width, self.width + 1].iter().map(|step| self.values[corner + step]).sum()
+        };
+        Self { width, height, values: corners.map(sum).collect() }
     }
 
     /// Of a map of pixels, with zero as middle grey.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
-use klboost_files::{FileError, LabelledImage, Labels, Object, find_images, read_list};
+use klboost_files::{FileError, LabelledImage, Labels, Object, Split, find_images, read_list};
 
 use super::TrainJob;
 use crate::{JobError, Progress, check_output};
@@ -75,7 +75,8 @@ impl Reader<'_> {
         let mut labels = Labels::read(path)?;
         check_output(&self.job.output, &labels.sources)?;
         labels.warnings.iter().for_each(|warning| self.progress.warn(warning));
-        labels.failures.iter().for_each(|failure| self.fail(failure));
+        let used = labels.failures.iter().filter(|(split, _)| *split != Split::Test);
+        used.for_each(|(_, failure)| self.fail(failure));
         self.agree_on_landmarks(path, take(&mut labels.landmark_names))?;
         self.tests.extend(labels.test.iter().map(|image| identity(&image.path)));
         if validates && !labels.validation.is_empty() {
