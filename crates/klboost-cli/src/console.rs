@@ -24,6 +24,15 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Prints warnings, for a job that has no images to count.
+pub(crate) struct Warnings;
+
+impl Progress for Warnings {
+    fn warn(&mut self, warning: &FileError) {
+        tell(format_args!("warning: {warning}"));
+    }
+}
+
 /// A bar that counts images, shown only on a terminal and cleared when dropped.
 pub(crate) struct ImageBar(ProgressBar);
 
@@ -65,7 +74,7 @@ impl Progress for ImageBar {
     }
 
     fn warn(&mut self, warning: &FileError) {
-        self.tell(format_args!("warning: {warning}"));
+        self.0.suspend(|| Warnings.warn(warning));
     }
 }
 

@@ -10,9 +10,10 @@ use crate::console::print;
 const EXAMPLES: &str = "\
 Examples:
   klboost inspect
-  klboost inspect thing.klb --report thing.html";
+  klboost inspect thing.klb --report thing.html
+  klboost inspect table.klb --report table.html";
 
-/// Describe a model: its steps, their pass rates, and how it was made
+/// Describe a model: a detector's steps and history, or a table model's columns and features
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = EXAMPLES)]

@@ -12,6 +12,7 @@ mod input;
 mod inspect;
 mod isomap;
 mod search;
+mod tables;
 mod train;
 
 use std::ffi::OsString;
@@ -32,6 +33,7 @@ Examples:
   klboost detect photos --draw drawn -o faces.csv
   klboost train labels.csv -o thing.klb
   klboost eval labels.csv
+  klboost fit table.csv -o table.klb
 
 Exit status: 0 all done; 1 some input failed, and the rest was done; 2 wrong call.";
 
@@ -54,6 +56,8 @@ enum Command {
     Eval(eval::Arguments),
     Curate(curate::Arguments),
     Isomap(isomap::Arguments),
+    Fit(tables::FitArguments),
+    Predict(tables::PredictArguments),
     Inspect(inspect::Arguments),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(klboost completions bash)")]
@@ -79,6 +83,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Command::Eval(arguments) => eval::run(arguments, threads),
         Command::Curate(arguments) => curate::run(arguments, threads),
         Command::Isomap(arguments) => isomap::run(arguments, threads),
+        Command::Fit(arguments) => tables::fit(arguments, threads).map(|()| 0),
+        Command::Predict(arguments) => tables::predict(arguments, threads).map(|()| 0),
         Command::Inspect(arguments) => inspect::run(arguments).map(|()| 0),
         Command::Completions { shell } => print_completions(shell).map(|()| 0),
     };

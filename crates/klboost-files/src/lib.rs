@@ -37,4 +37,4 @@ pub use labels::{ClassError, LabelledImage, Labels, Object, Split};
 pub use lists::read_list;
 pub use tables::{Column, Header, Matrix, Reading, TableFile};
 pub use video::Video;
-pub use whole::{read_model, write_whole};
+pub use whole::{read_model, read_model_with, write_whole};

@@ -6,7 +6,9 @@ mod layout;
 mod matrix;
 mod npy;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use self::csv_table::CsvTable;
 pub use self::matrix::Matrix;
@@ -63,6 +65,8 @@ pub enum Column {
 pub struct TableFile {
     path: PathBuf,
     content: Content,
+    /// The columns of each plain name, once one is looked for.
+    places: OnceLock<HashMap<String, Vec<usize>>>,
 }
 
 enum Content {
@@ -80,7 +84,19 @@ impl TableFile {
             Some(array) => Content::Npy(array),
             None => Content::Csv(CsvTable::open(path, header)?),
         };
-        Ok(Self { path: path.to_owned(), content })
+        Ok(Self { path: path.to_owned(), content, places: OnceLock::new() })
+    }
+
+    /// Takes another view of whether there is a header, without reading the file again.
+    ///
+    /// # Errors
+    /// As [`Self::open`].
+    pub fn set_header(&mut self, header: Header) -> Result<(), FileError> {
+        self.places.take();
+        match &mut self.content {
+            Content::Csv(table) => table.set_header(header, &self.path),
+            Content::Npy(_) => Ok(()),
+        }
     }
 
     /// The number of columns. An array has one row for each index of its first axis.
@@ -104,6 +120,11 @@ impl TableFile {
         name_of(self.names(), column)
     }
 
+    /// The place of a column that [`Self::name`] had to call by its number.
+    pub fn place_named(name: &str) -> Option<usize> {
+        (name.strip_prefix("column ")?.parse::<u32>().ok()? as usize).checked_sub(1)
+    }
+
     /// The columns that hold data: all but the unnamed row numbers that pandas and R put first.
     pub fn data_columns(&self) -> std::ops::Range<usize> {
         usize::from(self.names().is_some_and(|names| names[0].is_empty()))..self.width()
@@ -114,12 +135,17 @@ impl TableFile {
     /// # Errors
     /// If there is none, or several.
     pub fn find(&self, name: &str) -> Result<usize, FileError> {
-        let called = |spelling: fn(&str) -> String| -> Vec<usize> {
-            let wanted = spelling(name);
-            (0..self.width()).filter(|&column| spelling(&self.name(column)) == wanted).collect()
-        };
-        let exact = called(str::to_owned);
-        let message = match if exact.is_empty() { called(plain_name) } else { exact }[..] {
+        let places = self.places.get_or_init(|| {
+            let mut places = HashMap::<_, Vec<_>>::new();
+            (0..self.width()).for_each(|place| {
+                places.entry(plain_name(&self.name(place))).or_default().push(place)
+            });
+            places
+        });
+        let alike = places.get(&plain_name(name)).cloned().unwrap_or_default();
+        let exact: Vec<_> =
+            alike.iter().copied().filter(|&place| self.name(place) == name).collect();
+        let message = match if exact.is_empty() { alike } else { exact }[..] {
             [column] => return Ok(column),
             [] => format!("no column \"{name}\""),
             _ => format!("the column \"{name}\" appears more than once"),

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use klboost::Model;
+use klboost::{Model, ModelError};
 use tempfile::NamedTempFile;
 
 use crate::{Cause, FileError, folder_of};
@@ -14,9 +14,20 @@ use crate::{Cause, FileError, folder_of};
 /// # Errors
 /// If the file cannot be read, is larger than [`Model::MAX_BYTES`] or is not an intact model.
 pub fn read_model(path: &Path) -> Result<Model, FileError> {
+    read_model_with(path, Model::from_bytes)
+}
+
+/// Loads a model file of the kind that `decode` reads.
+///
+/// # Errors
+/// As [`read_model`].
+pub fn read_model_with<M>(
+    path: &Path,
+    decode: impl Fn(&[u8]) -> Result<M, ModelError>,
+) -> Result<M, FileError> {
     let read = || {
         let bytes = read_at_most(File::open(path)?, Model::MAX_BYTES as u64)?;
-        Model::from_bytes(&bytes).map_err(|error| Cause::from(error.to_string()))
+        decode(&bytes).map_err(|error| Cause::from(error.to_string()))
     };
     read().map_err(|cause| FileError::new(path, cause))
 }

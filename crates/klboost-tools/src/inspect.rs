@@ -1,13 +1,17 @@
 //! The `inspect` job: what a model is made of, and how it was made.
 
 mod features;
+mod table;
 
 use std::path::PathBuf;
 
-use klboost::Model;
 use klboost::cascade::{Cascade, Layer, Step};
+use klboost::{Model, ModelKind};
+use klboost_files::read_model_with;
+use klboost_learn::tabular::TableModel;
 
 use crate::report::Page;
+use crate::tables::read_table_model;
 use crate::{JobError, Search, check_output};
 
 /// Describes a model.
@@ -46,6 +50,11 @@ impl InspectJob {
     /// # Errors
     /// If the model cannot be read, or the report cannot be written.
     pub fn run(&self) -> Result<Vec<Section>, JobError> {
+        if let Some(path) = &self.model
+            && read_model_with(path, |bytes| Ok(ModelKind::of(bytes)))? == Some(ModelKind::Table)
+        {
+            return self.run_on_table(&read_table_model(path)?);
+        }
         let model = Search { model: self.model.clone(), ..Search::default() }.load_model()?;
         let cascade = model.cascade();
         let [pass_rates, provenance] = history(cascade);
@@ -56,6 +65,15 @@ impl InspectJob {
             let mut page = page_of(&format!("A detector of \"{}\"", model.class()), &sections);
             features::add_pictures(cascade, &mut page);
             page.write(path)?;
+        }
+        Ok(sections)
+    }
+
+    fn run_on_table(&self, model: &TableModel) -> Result<Vec<Section>, JobError> {
+        let sections = table::sections(model);
+        if let Some(path) = &self.report {
+            check_output(path, &self.model)?;
+            table::page(model, &sections).write(path)?;
         }
         Ok(sections)
     }

@@ -27,6 +27,7 @@ mod overwrite;
 mod progress;
 pub mod report;
 mod search;
+mod tables;
 mod train;
 mod workers;
 
@@ -43,4 +44,5 @@ pub use search::Search;
 pub use train::{
     Method, Review, Survey, Suspect, ToneGroup, TrainJob, TrainSummary, TrainingProgress,
 };
+pub use tables::{FitJob, FitSummary, PredictJob};
 pub use workers::thread_count;

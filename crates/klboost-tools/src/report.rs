@@ -12,12 +12,14 @@
 //! assert!(page.to_html().contains("&lt;cat&gt;"));
 //! ```
 
+mod bars;
 mod plot;
 mod thumbnail;
 
 use std::fmt::Display;
 use std::path::Path;
 
+pub use bars::Bars;
 use klboost_files::{printable, write_whole};
 pub use plot::{Axis, Plot};
 pub use thumbnail::Thumbnail;

@@ -9,5 +9,6 @@ mod pictures;
 mod records;
 mod reports;
 mod scratch;
+mod tables;
 mod train;
 mod video;

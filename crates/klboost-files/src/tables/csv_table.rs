@@ -26,6 +26,12 @@ impl CsvTable {
         Ok(Self { text, layout })
     }
 
+    pub(super) fn set_header(&mut self, header: Header, path: &Path) -> Result<(), FileError> {
+        self.layout =
+            Layout::of(&self.text, header).map_err(|cause| FileError::new(path, cause))?;
+        Ok(())
+    }
+
     pub(super) fn read(
         &self,
         wanted: &[(usize, Reading)],

@@ -145,9 +145,8 @@ impl<P: Pursuit> Booster<P> {
         let histograms = self.classes().histograms(&values);
         let mut curve = histograms.log_ratio();
         if let Coefficients::Fixed(_) = self.rules.coefficients {
-            // The bias stays as it is, so the curve carries its correction. With all of one class
-            // held out, that would be infinite.
-            let correction = histograms.log_odds().clamp(-1.0, 1.0);
+            // The bias stays as it is, so the curve carries its correction.
+            let correction = histograms.log_odds();
             curve.heights.iter_mut().for_each(|height| *height += correction);
         }
         values

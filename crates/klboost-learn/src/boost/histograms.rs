@@ -10,6 +10,9 @@
 
 use super::{Curve, Grid, Table};
 
+/// Stands in for the weight of a class that has none, such as one that is all held out.
+const LEAST_TOTAL: f32 = 1e-6;
+
 /// How values are gathered into histograms.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Binning {
@@ -88,8 +91,7 @@ impl Classes<'_> {
         let totals = shares.each_mut().map(|bins| {
             let total = bins.iter().sum::<f32>().max(f32::MIN_POSITIVE);
             self.binning.smooth(bins);
-            let floor =
-                self.binning.floor + self.binning.prior / total.max(self.binning.prior + 1e-9);
+            let floor = self.binning.floor + self.binning.prior / total.max(LEAST_TOTAL);
             bins.iter_mut().for_each(|bin| *bin = *bin / total + floor);
             total
         });
@@ -129,7 +131,7 @@ impl Histograms {
 
     /// The logarithm of the positives' weight over the negatives'.
     pub fn log_odds(&self) -> f32 {
-        self.totals[1].ln() - self.totals[0].ln()
+        (self.totals[1].max(LEAST_TOTAL) / self.totals[0].max(LEAST_TOTAL)).ln()
     }
 
     /// The evidence for the positive class: `log(h+ / h-)`.

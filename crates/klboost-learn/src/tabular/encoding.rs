@@ -42,7 +42,7 @@ impl Scale {
         // In a column that is mostly zero, the spread is that of the rest.
         let gaps = present.iter().map(|number| (number - median).abs().min(f32::MAX));
         let gaps = surveyed(&gaps.filter(|&gap| gap > 0.0).collect::<Vec<_>>());
-        let spread = (2.0 * gaps.get(gaps.len() / 2)?).min(f32::MAX);
+        let spread = (1.5 * gaps.get(gaps.len() / 2)?).min(f32::MAX);
         let unscaled = Self { median, spread, gain: 1.0 };
         let squares: f64 =
             present.iter().map(|&number| f64::from(unscaled.apply(number)).powi(2)).sum();

@@ -6,7 +6,8 @@ use super::encoding::Encoding;
 use super::folds::{deal, grow};
 use super::measure::REACH;
 use super::model::{Input, Score, probabilities};
-use super::search::{Search, Space};
+use super::search::Search;
+use super::space::Space;
 use super::{Column, TableError, TableModel, Target, Values};
 use crate::boost::{Binning, Booster, Coefficients, Reweighting, Rules};
 use crate::random::Seed;
@@ -52,12 +53,12 @@ struct Plan {
 impl Plan {
     fn for_rows(rows: usize) -> Self {
         let (bins, rate, draft_size, folds, folds_tried) = match rows {
-            ..2_000 => (13, 0.2, 400, 5, 5),
-            2_000..20_000 => (25, 0.3, 500, 5, 2),
+            ..2_000 => (11, 0.15, 400, 5, 5),
+            2_000..20_000 => (25, 0.25, 500, 5, 2),
             20_000..100_000 => (33, 0.4, 2_000, 5, 1),
-            100_000.. => (49, 0.6, 8_000, 20, 1),
+            100_000.. => (49, 0.6, 6_000, 20, 1),
         };
-        let binning = Binning { bins, reach: Some(REACH), smoothing: 1, floor: 1e-3, prior: 1.0 };
+        let binning = Binning { bins, reach: Some(REACH), smoothing: 1, floor: 2e-4, prior: 0.7 };
         let rules = Rules {
             binning,
             coefficients: Coefficients::Fixed(rate),

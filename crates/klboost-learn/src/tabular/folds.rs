@@ -10,6 +10,11 @@ use crate::random::Seed;
 
 /// Features are added this many at a time between looks at the loss.
 const STRIDE: usize = 10;
+/// Boosting goes on for this many features, and a quarter more, past the best so far. Columns that
+/// only tell anything together can take that long to be drawn together.
+const PATIENCE: usize = 100;
+/// The share by which more features must lower the loss to be worth having.
+const LEAST_GAIN: f64 = 0.0005;
 
 /// Deals the rows into `count` folds, each with its share of every class.
 pub(super) fn deal(labels: &[u32], count: usize, seed: Seed) -> Vec<Vec<usize>> {
@@ -54,8 +59,9 @@ pub(super) fn grow(
             held_out.flat_map(|(booster, fold)| fold.iter().map(|&row| booster.scores()[row]));
         let now = Stop::calibrated(features, scores.collect(), &truth);
         let leader =
-            best.take().filter(|best| best.loss <= now.loss * (1.0 + 0.0005)).unwrap_or(now);
-        if features == max_features || features >= leader.features + 50 + leader.features / 4 {
+            best.take().filter(|best| best.loss <= now.loss * (1.0 + LEAST_GAIN)).unwrap_or(now);
+        if features == max_features || features >= leader.features + PATIENCE + leader.features / 4
+        {
             return leader;
         }
         best = Some(leader);

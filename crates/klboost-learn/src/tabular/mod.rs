@@ -25,6 +25,9 @@ mod folds;
 mod measure;
 mod model;
 mod search;
+mod space;
+#[cfg(test)]
+mod tests;
 
 pub use data::{Column, TableError, Target, Values};
 pub use explain::{Explanation, Form};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
 use super::measure::{Measure, REACH};
-use super::search::Space;
+use super::space::Space;
 use super::{Column, TableError, Target, Values};
 use crate::boost::{Classifier, Curve, Grid};
 
@@ -44,6 +44,11 @@ impl Input {
     /// Whether it holds categories rather than numbers.
     pub fn is_categorical(&self) -> bool {
         matches!(self.encoding, Encoding::Categories(_))
+    }
+
+    /// Whether the model has learnt about this category.
+    pub fn knows(&self, category: &str) -> bool {
+        matches!(&self.encoding, Encoding::Categories(known) if known.iter().flatten().any(|name| name == category))
     }
 
     /// Whether there was anything to learn from: not if its values all agreed, or hardly any did.
