@@ -65,6 +65,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME", default_value_t)]
     method: Method,
 
+    /// With a paper's method: draw three times the augmented positives, and thin them by ISOMAP
+    #[arg(long)]
+    curate: bool,
+
     /// Hurry if need be, to finish in about this time, such as 90s or 5m
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     time_limit: Option<Duration>,
@@ -98,6 +102,7 @@ pub(crate) fn run(arguments: Arguments, threads: Option<NonZeroUsize>) -> Result
         class,
         rotation,
         method,
+        curate,
         time_limit,
         seed,
         output,
@@ -110,6 +115,7 @@ pub(crate) fn run(arguments: Arguments, threads: Option<NonZeroUsize>) -> Result
         class,
         rotation,
         method,
+        curate,
         time_limit,
         seed,
         threads,

@@ -1,5 +1,39 @@
 //! Image patches as samples for thinning.
 
+use klboost_isomap::{Keep, Samples, ThinningOptions, thin};
+
+use crate::detector::classic::Patches;
+
+/// Thins three equal draws of augmented positives down to the size of one.
+pub(crate) fn best_third(draws: [Patches; 3], seed: u64) -> Patches {
+    let (width, height) = draws[0].size();
+    let pixels = draws.iter().flat_map(Patches::pixels).copied().collect();
+    let all = Patches::new(width, height, pixels).expect("the draws are of one size");
+    let options = ThinningOptions { seed, ..ThinningOptions::default() };
+    let ranking = thin(&Equalised(&all), &options).expect("pixels are finite");
+    let mut kept = ranking.kept(Keep::Count(draws[0].count()));
+    kept.sort_unstable();
+    all.filter(|index| kept.binary_search(&index).is_ok()).expect("some are kept")
+}
+
+struct Equalised<'a>(&'a Patches);
+
+impl Samples for Equalised<'_> {
+    fn count(&self) -> usize {
+        self.0.count()
+    }
+
+    fn width(&self) -> usize {
+        self.0.size().0 * self.0.size().1
+    }
+
+    fn read(&self, index: usize, row: &mut [f32]) {
+        let pixels = &self.0.pixels()[index * row.len()..];
+        row.iter_mut().zip(pixels).for_each(|(value, &pixel)| *value = pixel.into());
+        equalise(row);
+    }
+}
+
 /// Equalises a patch's histogram, as the ISOMAP paper's 3.2 does before measuring distances: each
 /// value becomes its rank among the patch's, from 0 to 255. Equal values share their middle rank.
 ///
@@ -36,6 +70,19 @@ mod tests {
     fn equalised<const N: usize>(mut patch: [f32; N]) -> [f32; N] {
         equalise(&mut patch);
         patch
+    }
+
+    #[test]
+    fn the_best_third_has_one_of_each_pattern_however_it_is_lit() {
+        let patch = |dot: usize, light| (0..16).map(move |at| if at == dot { light } else { 9 });
+        let draw = |dots: [usize; 3], light: u8| {
+            Patches::new(4, 4, dots.into_iter().flat_map(|dot| patch(dot, light)).collect())
+                .unwrap()
+        };
+        let best = best_third([draw([0, 0, 0], 50), draw([0, 5, 0], 200), draw([5, 5, 9], 90)], 0);
+        assert!(
+            best.pixels().iter().copied().eq(patch(0, 50).chain(patch(5, 200)).chain(patch(9, 90)))
+        );
     }
 
     #[test]

@@ -43,6 +43,8 @@ pub struct TrainJob {
     pub rotation: Option<f32>,
     /// Which kind of detector to train.
     pub method: Method,
+    /// Whether a paper's method curates its augmented positives.
+    pub curate: bool,
     /// Hurry if need be, to finish in about this time.
     pub time_limit: Option<Duration>,
     /// The same seed and data give the same model, unless there is a time limit.
@@ -106,6 +108,7 @@ impl TrainJob {
         let (time_limit, time_spent) = (self.time_limit, start.elapsed());
         let options = TrainingOptions {
             method: self.method,
+            curate: self.curate,
             seed: self.seed,
             rotation: self.rotation,
             time_limit,
@@ -131,6 +134,11 @@ impl TrainJob {
             return Err(JobError::WrongCall("a rotation is 0 to 180 degrees, or \"any\"".into()));
         }
         check_folder(&self.output)?;
+        if self.curate && self.method.learner().is_none() {
+            let message = "--curate is for the papers' methods; the default one augments afresh \
+                           for every batch, so thin its examples with `klboost curate --export`";
+            return Err(JobError::WrongCall(message.into()));
+        }
         let inputs = [&self.labels, &self.positives, &self.backgrounds].into_iter().flatten();
         Ok(check_output(&self.output, inputs.chain(&self.validation))?)
     }
@@ -152,6 +160,7 @@ impl TrainJob {
         let facts = [
             ("trainer", Some(concat!("klboost ", env!("CARGO_PKG_VERSION")).to_owned())),
             ("method", Some(self.method.to_string())),
+            ("positives", self.curate.then(|| "curated".into())),
             ("images", Some(survey.images.to_string())),
             ("objects", Some(survey.objects.to_string())),
             ("held-back objects", Some(survey.held_back_objects.to_string())),

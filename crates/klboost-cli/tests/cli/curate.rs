@@ -171,3 +171,17 @@ fn wrong_calls_are_named_and_change_nothing() {
     );
     assert_eq!(kept(&scratch), ["0", "1"]);
 }
+
+#[test]
+fn one_class_is_curated_and_exported_with_the_numbers_of_all() {
+    let scratch = Scratch::with_astronaut();
+    let boxes = ["9,9,30,30,cat", "50,9,30,30,dog", "90,60,30,30,dog"];
+    let rows = boxes.map(|row| format!("astronaut.png,{row}\n")).concat();
+    scratch.write("labels.csv", format!("image,x,y,width,height,class\n{rows}"));
+    scratch.run("curate labels.csv --class dog --keep 2 -o v.csv --export kept.csv", 0);
+    assert_eq!(kept(&scratch), ["astronaut.png#2", "astronaut.png#3"]);
+    assert!(!scratch.text("kept.csv").contains("cat"));
+    assert!(
+        scratch.run("train labels.csv --curate -o m.klb", 2).stderr.contains("papers' methods")
+    );
+}

@@ -7,9 +7,10 @@ use crate::statistics::quantile;
 
 /// A long link passes Tukey's fence: so many interquartile ranges above the upper quartile of reach.
 const FENCE: f32 = 1.5;
-/// It is also this many times the usual reach around one of its ends, so that a sparse cluster
-/// holds together.
+/// It is also this many times the usual reach around one of its ends. In a sparse cluster, where
+/// that reach is itself past the fence, it takes more, or the cluster would lose its fringe.
 const STRETCH: f32 = 1.2;
+const SPARSE_STRETCH: f32 = 1.6;
 /// A small part has at most this many samples, and at most this share of all.
 const SMALL_COUNT: usize = 20;
 const SMALL_SHARE: f32 = 0.03;
@@ -23,12 +24,13 @@ pub(super) fn isolated(graph: &Graph, weights: &[usize]) -> Vec<usize> {
     let reach = &graph.reach;
     let [lower, usual, upper] = [0.25, 0.5, 0.75].map(|share| quantile(reach.clone(), share));
     let fence = upper + FENCE * (upper - lower);
-    let around = |node: usize| {
+    let longest = |node: usize| {
         let nearest = graph.links[node].iter().take_while(|link| link.length <= reach[node]);
-        quantile(nearest.map(|link| reach[link.to]), 0.5)
+        let around = quantile(nearest.map(|link| reach[link.to]), 0.5);
+        around * if around > fence { SPARSE_STRETCH } else { STRETCH }
     };
     let is_long = |from: usize, Link { to, length }| {
-        length > fence && length > STRETCH * around(from).min(around(to))
+        length > fence && length > longest(from).min(longest(to))
     };
     let weight = |part: &[usize]| part.iter().map(|&member| weights[member]).sum::<usize>();
     let total = weights.iter().sum::<usize>() as f32;

@@ -103,7 +103,7 @@ fn strays_are_outliers_and_clusters_are_not() {
         let (outliers, kept) =
             (with(Verdict::Outlier, &decisions), with(Verdict::Keep, &decisions));
         assert_eq!(outliers[..10], Vec::from_iter(0..10));
-        assert!(outliers.len() < 24, "{outliers:?}");
+        assert!(outliers.len() < 14, "{outliers:?}");
         assert_eq!(kept.iter().filter(|&&sample| sample < 18).count(), 1);
         assert!(kept.iter().any(|&sample| sample >= 2318));
     }

@@ -47,6 +47,9 @@ use crate::random::Seed;
 pub struct TrainingOptions {
     /// Which kind of detector to train.
     pub method: Method,
+    /// Whether a paper's method thins three times its usual number of augmented positives down to
+    /// that number. The default method has no fixed set of them.
+    pub curate: bool,
     /// The same seed and data give the same model, unless there is a time limit.
     pub seed: u64,
     /// Objects may lie at up to this angle either way, in degrees from 0 to 180.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use image::DynamicImage;
-use klboost_files::{FileError, Header, Object, TableFile, folder_of, spreadsheet_text};
+use klboost_files::{FileError, Header, Labels, Object, TableFile, folder_of, spreadsheet_text};
 use klboost_files::{has_extension, write_picture, write_whole};
 
 use crate::collection::{Collection, Content, Images};
@@ -75,7 +75,8 @@ impl<'a> Export<'a> {
                 write_picture(&folder.join(format!("{sample:07}.png")), &patch.into_rgb8())
             }),
             Form::Labels(images) => {
-                write_whole(self.path, &labels_csv(images, kept, &ImageNames::beside(self.path)?))
+                let labels = kept_labels(images, kept, self.samples.input.class.as_deref());
+                write_whole(self.path, &to_csv(&labels, &ImageNames::beside(self.path)?))
             }
             Form::Rows => {
                 write_whole(self.path, &TableFile::open(input, Header::Detect)?.subset(kept)?)
@@ -100,7 +101,7 @@ impl<'a> Export<'a> {
 
 /// An image stays unless all its samples were dropped. A dropped box in it is marked `ignore`, or
 /// training would take it for background.
-fn labels_csv(images: &Images, kept: &[usize], names: &ImageNames) -> Vec<u8> {
+fn kept_labels(images: &Images, kept: &[usize], class: Option<&str>) -> Labels {
     let mut labelled = images.labels.images.clone();
     let mut stays = vec![true; labelled.len()];
     let dropped = images.origins.iter().map(|origin| (origin, false));
@@ -108,15 +109,23 @@ fn labels_csv(images: &Images, kept: &[usize], names: &ImageNames) -> Vec<u8> {
         stays[origin.image] = is_kept;
         labelled[origin.image].objects[origin.object.expect("samples are boxes")].ignore = !is_kept;
     }
+    let staying = labelled.into_iter().zip(stays).filter_map(|(own, stays)| stays.then_some(own));
+    let landmark_names = images.labels.landmark_names.clone();
+    let mut labels = Labels { images: staying.collect(), landmark_names, ..Labels::default() };
+    // It fails only if no kept box names the class, and then there is none to choose.
+    let _ = labels.keep_class(class);
+    labels
+}
 
+fn to_csv(labels: &Labels, names: &ImageNames) -> Vec<u8> {
     let mut header =
         ["image", "x", "y", "width", "height", "ignore", "class"].map(String::from).to_vec();
-    let landmarks = images.labels.landmark_names.iter();
+    let landmarks = labels.landmark_names.iter();
     header.extend(
         landmarks
             .flat_map(|name| ["x", "y"].map(|axis| spreadsheet_text(&format!("{name}_{axis}")))),
     );
-    header.extend((!images.labels.landmark_names.is_empty()).then(|| "landmarks_by".into()));
+    header.extend((!labels.landmark_names.is_empty()).then(|| "landmarks_by".into()));
     let width = header.len();
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut write = |mut cells: Vec<String>| {
@@ -124,7 +133,7 @@ fn labels_csv(images: &Images, kept: &[usize], names: &ImageNames) -> Vec<u8> {
         writer.write_record(cells).expect("rows are equally long");
     };
     write(header);
-    for (image, _) in labelled.iter().zip(stays).filter(|(_, stays)| *stays) {
+    for image in &labels.images {
         let name = names.of(&image.path);
         image.objects.iter().for_each(|object| write(object_cells(&name, object)));
         if image.objects.is_empty() {

@@ -10,6 +10,7 @@ use klboost::{
 
 use super::{Goal, Learner, Patches, positives::positives, score, stage::learn_while};
 use crate::{
+    curation::best_third,
     detector::{
         Dataset, ImageSource, Observer, Trained, TrainingError, TrainingOptions,
         backgrounds::Backgrounds,
@@ -83,7 +84,12 @@ impl<'a> Trainer<'a> {
     /// The aligned and mirrored patches of the training examples.
     pub fn positives(&self) -> Patches {
         let rotation = self.options.rotation.map(f32::to_radians);
-        positives(&self.examples[0], &self.plan, &self.view, rotation, self.seed("positives"))
+        let draw = |seed| positives(&self.examples[0], &self.plan, &self.view, rotation, seed);
+        let seed = self.seed("positives");
+        match self.options.curate {
+            true => best_third([0, 1, 2].map(|index| draw(seed.child(index))), seed.0),
+            false => draw(seed),
+        }
     }
 
     /// Learns a detector of these [positives](Trainer::positives), or of a choice of them, on the
