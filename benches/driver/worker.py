@@ -21,6 +21,8 @@ class WorkerError(Exception):
 def build_worker() -> Path:
     """Builds the worker as a release is built, and says where Cargo has put it."""
     command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics"]
+    # With the whole workspace's features, it reuses what the tests have built.
+    command += ["--workspace", "--bin", "klboost-bench-worker"]
     build = subprocess.run(command, cwd=CRATE, stdout=subprocess.PIPE, check=False)
     if build.returncode != 0:
         raise WorkerError("Cargo cannot build the worker")

@@ -107,5 +107,7 @@ function listen(): void {
 await attempt("Loading", async () => {
   await openModel();
   await openPhoto(await (await fetch("astronaut.jpg")).blob());
+  // The first search runs while the browser is still optimising the module.
+  search();
   listen();
 });

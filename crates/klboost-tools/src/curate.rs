@@ -41,9 +41,21 @@ pub struct CurateJob {
 }
 
 /// Hears from a running [`CurateJob`].
-pub trait CurateProgress: Progress {
+pub trait CurateProgress: Progress + Send {
     /// A round of thinning begins.
     fn round(&mut self, _samples: usize, _blocks: usize) {}
+
+    /// Does that round, on the job's pool. Another way is to send its blocks to other machines.
+    ///
+    /// # Errors
+    /// As [`Thinning::run_round`].
+    fn thin_round(
+        &mut self,
+        thinning: &mut Thinning,
+        samples: &dyn Samples,
+    ) -> Result<(), klboost_isomap::Error> {
+        thinning.run_round(samples)
+    }
 }
 
 impl CurateProgress for Silent {}
@@ -131,7 +143,7 @@ impl CurateJob {
         let mut thinning = pool.install(|| Thinning::new(samples, &self.options))?;
         while let blocks @ [_, ..] = thinning.blocks() {
             progress.round(blocks.iter().map(|block| block.members.len()).sum(), blocks.len());
-            pool.install(|| thinning.run_round(samples))?;
+            pool.install(|| progress.thin_round(&mut thinning, samples))?;
         }
         thinning.finish(samples)
     }

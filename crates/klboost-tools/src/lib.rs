@@ -41,8 +41,8 @@ pub use inspect::{InspectJob, Section};
 pub use overwrite::check_output;
 pub use progress::{Progress, Silent};
 pub use search::Search;
+pub use tables::{FitJob, FitSummary, PredictJob};
 pub use train::{
     Method, Review, Survey, Suspect, ToneGroup, TrainJob, TrainSummary, TrainingProgress,
 };
-pub use tables::{FitJob, FitSummary, PredictJob};
-pub use workers::thread_count;
+pub use workers::{own_pool, thread_count};

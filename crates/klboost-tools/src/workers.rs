@@ -17,8 +17,11 @@ pub fn thread_count(asked: Option<NonZeroUsize>) -> usize {
     asked.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from).min(MAX_THREADS)
 }
 
-/// Rayon's global pool would hang in a process that has forked.
-pub(crate) fn own_pool(threads: usize) -> Result<rayon::ThreadPool, JobError> {
+/// A pool for one job. Rayon's global pool would hang in a process that has forked.
+///
+/// # Errors
+/// If the system will not start so many threads.
+pub fn own_pool(threads: usize) -> Result<rayon::ThreadPool, JobError> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|error| JobError::WrongCall(format!("cannot start {threads} threads: {error}")))
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::encoding::Encoding;
-use super::folds::{deal, grow};
+use super::folds::{add_features, deal, grow};
 use super::measure::REACH;
 use super::model::{Input, Score, probabilities};
 use super::search::Search;
@@ -78,6 +78,19 @@ impl TableModel {
         target: &Target,
         options: &FitOptions,
     ) -> Result<(Self, Validation), TableError> {
+        Self::fit_watched(columns, target, options, &|| ())
+    }
+
+    /// As [`TableModel::fit`], calling `on_feature` before each feature that it seeks.
+    ///
+    /// # Errors
+    /// As [`TableModel::fit`].
+    pub fn fit_watched(
+        columns: &[Column],
+        target: &Target,
+        options: &FitOptions,
+        on_feature: &(dyn Fn() + Sync),
+    ) -> Result<(Self, Validation), TableError> {
         let rows = target.labels.len();
         target.check()?;
         columns.iter().try_for_each(|column| column.check(rows))?;
@@ -104,7 +117,15 @@ impl TableModel {
         let learn = |class: usize| {
             let positive: Vec<bool> =
                 target.labels.iter().map(|&label| label as usize == class).collect();
-            learn_class(&space, &positive, &folds, &plan, max_features, seed.child(class))
+            learn_class(
+                &space,
+                &positive,
+                &folds,
+                &plan,
+                max_features,
+                seed.child(class),
+                on_feature,
+            )
         };
         let (scores, held_out): (Vec<_>, Vec<_>) = scored.into_par_iter().map(learn).unzip();
         let truth: Vec<u32> = folds.iter().flatten().map(|&row| target.labels[row]).collect();
@@ -135,6 +156,7 @@ fn learn_class(
     plan: &Plan,
     max_features: usize,
     seed: Seed,
+    on_feature: &(dyn Fn() + Sync),
 ) -> (Score, Vec<f32>) {
     let booster = |index: usize, held_out: &[usize]| {
         let search = Search::new(space, plan.draft_size, seed.child(index));
@@ -142,11 +164,11 @@ fn learn_class(
     };
     let mut boosters: Vec<_> =
         folds.iter().enumerate().map(|(index, fold)| booster(index, fold)).collect();
-    let stop = grow(&mut boosters, folds, positive, max_features);
+    let stop = grow(&mut boosters, folds, positive, max_features, on_feature);
     let mut last = boosters.swap_remove(0);
     if plan.refit {
         last = booster(folds.len(), &[]);
-        (0..stop.features).for_each(|_| last.add_feature());
+        add_features(&mut last, stop.features, on_feature);
     }
     let mut classifier = last.classifier();
     classifier.features.truncate(stop.features);

@@ -46,13 +46,14 @@ pub(super) fn grow(
     folds: &[Vec<usize>],
     positive: &[bool],
     max_features: usize,
+    on_feature: &(dyn Fn() + Sync),
 ) -> Stop {
     let truth: Vec<bool> = folds.iter().flatten().map(|&row| positive[row]).collect();
     let mut best: Option<Stop> = None;
     let mut features = 0;
     loop {
         let stride = STRIDE.min(max_features - features);
-        boosters.par_iter_mut().for_each(|booster| (0..stride).for_each(|_| booster.add_feature()));
+        boosters.par_iter_mut().for_each(|booster| add_features(booster, stride, on_feature));
         features += stride;
         let held_out = boosters.iter().zip(folds);
         let scores =
@@ -65,6 +66,13 @@ pub(super) fn grow(
             return leader;
         }
         best = Some(leader);
+    }
+}
+
+pub(super) fn add_features(booster: &mut Booster<Search>, count: usize, on_feature: &dyn Fn()) {
+    for _ in 0..count {
+        on_feature();
+        booster.add_feature();
     }
 }
 

@@ -18,8 +18,14 @@ pub(super) struct Checkpoint {
 
 impl Checkpoint {
     pub fn new(job: &TrainJob, set: &TrainingSet) -> Self {
-        let options =
-            (env!("CARGO_PKG_VERSION"), job.method, job.curate, job.seed, job.rotation, job.time_limit);
+        let options = (
+            env!("CARGO_PKG_VERSION"),
+            job.method,
+            job.curate,
+            job.seed,
+            job.rotation,
+            job.time_limit,
+        );
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(
             format!("{options:?}{:?}", (&set.dataset.class, &set.dataset.landmark_names))
