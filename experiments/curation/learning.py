@@ -1,4 +1,4 @@
-"""Trains a small cascade on patches, through the example program `patch_cascade`."""
+"""Trains a small cascade on patches, through the program `patch-cascade`."""
 
 import subprocess
 import tempfile
@@ -28,7 +28,7 @@ class Learner:
         np.save(self._path("positives"), positives)
         files = map(self._path, ("positives", "negatives", "tests"))
         arguments = [method, seed, self._a_stage, *files, *stages]
-        command = [RELEASE / "examples" / "patch_cascade", *map(str, arguments)]
+        command = [RELEASE / "patch-cascade", *map(str, arguments)]
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
         return np.split(np.frombuffer(output, "<f8"), self._ends[:-1])
 

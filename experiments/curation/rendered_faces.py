@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from running import klboost, parser, print_table, read_csv
-from sklearn.manifold import Isomap  # type: ignore[import-untyped]
+from sklearn.manifold import Isomap
 
 
 def main() -> None:

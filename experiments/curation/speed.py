@@ -10,7 +10,7 @@ import choosing
 import numpy as np
 import patches
 from running import KLBOOST, REPOSITORY, parser, print_table, read_csv
-from sklearn.manifold import Isomap  # type: ignore[import-untyped]
+from sklearn.manifold import Isomap
 
 KEEP = 15_000
 

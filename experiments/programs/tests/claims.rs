@@ -1,7 +1,7 @@
 //! The claims of the paper's section 2.6, on several draws of each problem.
 
+use klboost_experiments::{Points, adaboost, binning, klboost};
 use klboost_learn::boost::Rules;
-use klboost_toys::{Points, adaboost, binning, klboost};
 
 #[test]
 fn three_features_separate_the_triangle() {

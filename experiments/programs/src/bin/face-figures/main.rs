@@ -1,4 +1,4 @@
-//! The numbers behind the KLBoosting paper's figures on faces, as JSON. `experiments/faces` draws
+//! The numbers behind the KLBoosting paper's figures on faces, as JSON. `face_figures.py` draws
 //! them.
 
 mod pursuits;
@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-const USAGE: &str = "usage: face_figures pursuits FACES.csv BACKGROUNDS
-       face_figures features MODEL
-       face_figures false-alarms MODEL BACKGROUNDS";
+const USAGE: &str = "usage: face-figures pursuits FACES.csv BACKGROUNDS
+       face-figures features MODEL
+       face-figures false-alarms MODEL BACKGROUNDS";
 
 fn main() -> Outcome<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Redraws the KLBoosting paper's figures on faces, and prints their numbers.
 
-Build first: cargo build --release --bins --examples
+Build first: cargo build --release --workspace
 """
 
 import argparse
@@ -16,14 +16,14 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-RELEASE = Path(__file__).resolve().parents[2] / "target" / "release"
+RELEASE = Path(__file__).resolve().parents[1] / "target" / "release"
 # What the papers report: after 400 features, and on MIT+CMU.
 PUBLISHED_RATES = {"KLBoosting": 5.3e-5, "AdaBoost": 6.7e-3}
 PUBLISHED_RECALLS = {"KLBoosting paper": (85, 95.0), "ISOMAP paper": (18, 91.3)}
 
 
 def numbers(*arguments: str | Path) -> Any:
-    command = [RELEASE / "examples" / "face_figures", *arguments]
+    command = [RELEASE / "face-figures", *arguments]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 

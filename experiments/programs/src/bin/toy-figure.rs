@@ -3,9 +3,9 @@
 use std::error::Error;
 use std::f32::consts::PI;
 
+use klboost_experiments::{Points, adaboost, binning, klboost};
 use klboost_learn::boost::{Classes, Classifier, Curve, Linear, Reweighting, Rules};
 use klboost_tools::report::{Axis, Page, Plot};
-use klboost_toys::{Points, adaboost, binning, klboost};
 
 /// Pictures of the plane run from minus this to this.
 const REACH: f32 = 3.0;

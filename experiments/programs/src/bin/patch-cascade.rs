@@ -1,7 +1,7 @@
 //! Trains a small cascade on patches and scores other patches, for `experiments/curation`.
 //!
 //! ```text
-//! patch_cascade adaboost|klboost SEED NEGATIVES_A_STAGE POSITIVES.npy NEGATIVES.npy TESTS.npy FEATURES...
+//! patch-cascade adaboost|klboost SEED NEGATIVES_A_STAGE POSITIVES.npy NEGATIVES.npy TESTS.npy FEATURES...
 //! ```
 //!
 //! There is a stage for each number of features. It learns from a draw of the negatives that pass
@@ -21,7 +21,7 @@ const STAGE_BONUS: f64 = 1e6;
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [learner, seed, a_stage, positives, negatives, tests, stages @ ..] = &arguments[..] else {
-        return Err("too few arguments: see the top of patch_cascade.rs".into());
+        return Err("too few arguments: see the top of patch-cascade.rs".into());
     };
     let learner = match learner.as_str() {
         "adaboost" => Learner::AdaBoost,
