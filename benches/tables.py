@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
-# mypy: disable-error-code="import-not-found,import-untyped"
 """klboost beside LightGBM and interpret's EBM on two-class tables, all with their defaults.
 
-    benches/tables/compare.py tables/*.csv --peers lightgbm ebm
+    benches/tables.py tables/*.csv --peers lightgbm ebm
 
 The class is the last column. Row n is tested in fold n mod 5. Every fit runs on one thread and is
 timed in processor seconds; klboost's time is that of the whole command, reading the CSV included.
@@ -29,7 +28,7 @@ import pandas as pd
 from sklearn.metrics import log_loss, roc_auc_score
 
 FOLDS = 5
-KLBOOST = Path(__file__).resolve().parents[2] / "target/release/klboost"
+KLBOOST = Path(__file__).resolve().parents[1] / "target/release/klboost"
 
 
 class Fit(NamedTuple):
