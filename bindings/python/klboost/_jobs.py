@@ -71,6 +71,7 @@ def train(
     validation: FilePath | None = None,
     class_name: str | None = None,
     rotation: float | Literal["any"] | None = None,
+    method: Literal["klboost", "klboost-2003", "adaboost"] = "klboost",
     time_limit: float | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -86,6 +87,7 @@ def train(
         validation: Labels to set thresholds and to measure on. By default a share is held back.
         class_name: The class to learn, if the labels have several; or its name, if they have none.
         rotation: Objects may lie at up to this many degrees either way.
+        method: The default detector or, for comparison, one of the papers' cascades.
         time_limit: Hurry if need be, to finish in about this many seconds.
         seed: The same seed and data give the same model, unless there is a time limit.
         threads: By default, one a core.
@@ -102,6 +104,7 @@ def train(
         "validation": validation,
         "class_name": class_name,
         "rotation": 180 if rotation == "any" else rotation,
+        "method": method,
         "time_limit": time_limit,
         "seed": seed,
         "threads": checked_threads(threads),
@@ -116,6 +119,7 @@ def evaluate(
     model: FilePath | None = None,
     *,
     class_name: str | None = None,
+    report: FilePath | None = None,
     min_size: Size | None = None,
     max_size: Size | None = None,
     min_score: float | None = None,
@@ -128,6 +132,7 @@ def evaluate(
         labels: In any format that the command reads.
         model: A model file. By default, the built-in face model.
         class_name: The class to measure, if the labels have several. By default, the model's.
+        report: An HTML page to write, with the curves and the worst mistakes.
         min_size, max_size, min_score, quarter_turns: As for `Detector`.
         threads: By default, one a core.
 
@@ -136,7 +141,7 @@ def evaluate(
         ValueError: They or the options cannot be used. A bad image only gives a warning.
     """
     options = search(min_size, max_size, min_score, quarter_turns, threads)
-    return _evaluation(**_native.evaluate(labels, model, class_name, options))
+    return _evaluation(**_native.evaluate(labels, model, class_name, report, options))
 
 
 def _paths(paths: FilePath | Iterable[FilePath]) -> list[FilePath]:

@@ -71,7 +71,12 @@ def train(
     asked: dict[str, Any], on_step: Callable[[str, float], object] | None
 ) -> tuple[dict[str, Any], bool]: ...
 def evaluate(
-    labels: _Path, model: _Path | None, class_name: str | None, search: Search, /
+    labels: _Path,
+    model: _Path | None,
+    class_name: str | None,
+    report: _Path | None,
+    search: Search,
+    /,
 ) -> dict[str, Any]: ...
 def curate(
     asked: dict[str, Any], spread: Callable[[list[bytes]], Iterable[bytes]] | None

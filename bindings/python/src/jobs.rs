@@ -20,6 +20,7 @@ pub struct Training {
     validation: Option<PathBuf>,
     class_name: Option<String>,
     rotation: Option<f32>,
+    method: String,
     time_limit: Option<f64>,
     seed: u64,
     threads: Option<NonZeroUsize>,
@@ -75,6 +76,8 @@ pub fn train(
         validation: asked.validation,
         class: asked.class_name,
         rotation: asked.rotation,
+        method: asked.method.parse().map_err(value_error)?,
+        curate: false,
         time_limit: time_limit.map_err(|_| value_error("time_limit is a number of seconds"))?,
         seed: asked.seed,
         threads: asked.threads,
@@ -90,10 +93,11 @@ pub fn evaluate(
     labels: PathBuf,
     model: Option<PathBuf>,
     class: Option<String>,
+    report: Option<PathBuf>,
     search: Search,
 ) -> PyResult<Measures> {
     let search = klboost_tools::Search { model, options: search.options()? };
-    let job = EvaluateJob { labels, class, search };
+    let job = EvaluateJob { labels, class, report, search };
     let evaluation = supervise(py, None, |reporter| job.run(reporter).map_err(job_error))?;
     Ok(Measures::new(&evaluation.scores, evaluation.failures))
 }

@@ -27,7 +27,8 @@ def test_evaluation_counts_objects_and_warns_of_bad_images(tmp_path: Path) -> No
     rows = [f"{PHOTO},178,62,92,116", f"{PHOTO},400,400,50,50", "absent.jpg,1,1,30,30"]
     (tmp_path / "faces.csv").write_text("\n".join(["image,x,y,width,height", *rows]))
     with pytest.warns(UserWarning, match="absent.jpg") as warnings:
-        measured = klboost.evaluate(tmp_path / "faces.csv")
+        measured = klboost.evaluate(tmp_path / "faces.csv", report=tmp_path / "faces.html")
+    assert "50x50 at 400,400" in (tmp_path / "faces.html").read_text()
     assert warnings[0].filename == __file__
     assert (measured.objects, measured.recall, measured.failures) == (2, 0.5, 1)
     assert measured.curve[0] == (klboost.detect(PHOTO)[0].score, 1, 0)
@@ -38,6 +39,8 @@ def test_unusable_inputs_raise_ordinary_exceptions(rings: Path, tmp_path: Path) 
         klboost.evaluate(tmp_path / "absent.csv")
     with pytest.raises(ValueError, match="rotation"):
         klboost.train(rings, output=tmp_path / "ring.klb", rotation=400)
+    with pytest.raises(ValueError, match="adaboost"):
+        klboost.train(rings, output=tmp_path / "ring.klb", method="haar")
     with pytest.raises(ValueError):
         klboost.train(output=tmp_path / "ring.klb")
 
