@@ -3,6 +3,7 @@
 mod decode;
 mod jpeg;
 mod kind;
+mod layout;
 mod pixels;
 mod vec_file;
 mod write;
@@ -14,16 +15,16 @@ use image::metadata::Orientation;
 use image::{DynamicImage, RgbImage};
 use klboost::{Detection, Detector, Image, PixelFormat, Point};
 
-use crate::{Cause, FileError};
+use crate::FileError;
 pub(crate) use decode::read_layout;
 use decode::{Decoded, Wanted, decode, decode_from};
 pub(crate) use kind::has_image_extension;
 pub use kind::{has_extension, is_image};
+pub(crate) use layout::Layout;
+pub use layout::MAX_PIXELS;
+use layout::reversed_axes;
 pub(crate) use vec_file::vec_samples;
 pub use write::write_picture;
-
-/// The most pixels that an image may have. A larger one is refused from its header alone.
-pub const MAX_PIXELS: u64 = 300_000_000;
 
 /// An upright grey image of at least one pixel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,49 +92,6 @@ impl ReducedImage {
     }
 }
 
-/// An image's size and EXIF turn, as its header gives them.
-#[derive(Clone, Copy)]
-pub(crate) struct Layout {
-    pub upright_size: (u32, u32),
-    orientation: Orientation,
-}
-
-impl Layout {
-    fn new(stored_size: (u32, u32), orientation: Orientation) -> Result<Self, Cause> {
-        let (width, height) = stored_size;
-        let pixels = u64::from(width) * u64::from(height);
-        if pixels == 0 {
-            return Err("the image has no pixels".into());
-        }
-        if pixels > MAX_PIXELS {
-            let limit = MAX_PIXELS / 1_000_000;
-            return Err(format!("{width}x{height} is over the limit of {limit} megapixels").into());
-        }
-        let upright_size = if is_sideways(orientation) { (height, width) } else { stored_size };
-        Ok(Self { upright_size, orientation })
-    }
-
-    pub fn is_turned(&self) -> bool {
-        self.orientation != Orientation::NoTransforms
-    }
-
-    pub fn stored_size(&self) -> (u32, u32) {
-        let (width, height) = self.upright_size;
-        if is_sideways(self.orientation) { (height, width) } else { (width, height) }
-    }
-
-    /// Where a point of the stored pixels lies in the upright image.
-    pub fn turn(&self, Point { x, y }: Point) -> Point {
-        let (x, y) = if is_sideways(self.orientation) { (y, x) } else { (x, y) };
-        let ((width, height), (reversed_x, reversed_y)) =
-            (self.upright_size, reversed_axes(self.orientation));
-        Point {
-            x: if reversed_x { width as f32 - x } else { x },
-            y: if reversed_y { height as f32 - y } else { y },
-        }
-    }
-}
-
 /// Reads an image as upright grey, at full size.
 ///
 /// The format is told from the content; `cars.vec#7` is a sample of an OpenCV `.vec` file.
@@ -146,7 +104,7 @@ pub fn read_grey(path: &Path) -> Result<GreyImage, FileError> {
     Ok(read_reduced(path, |_, _| 1)?.grey)
 }
 
-/// Like [`read_grey`], but a JPEG is shrunk while it is decoded, which saves time and memory.
+/// Like [`read_grey`], but a JPEG is shrunk while it is decoded, where that saves time.
 ///
 /// `allowed_reduction` gets the full upright width and height, and answers 1, 2, 4 or 8, as
 /// [`Detector::allowed_reduction`] does. Other formats come at full size.
@@ -200,19 +158,4 @@ fn upright(stored: impl Into<DynamicImage>, orientation: Orientation) -> Dynamic
     let mut image = stored.into();
     image.apply_orientation(orientation);
     image
-}
-
-fn is_sideways(orientation: Orientation) -> bool {
-    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    matches!(orientation, Rotate90 | Rotate90FlipH | Rotate270 | Rotate270FlipH)
-}
-
-/// Whether the upright image's x and y axes run against the stored axes that they come from.
-fn reversed_axes(orientation: Orientation) -> (bool, bool) {
-    match orientation {
-        Orientation::NoTransforms | Orientation::Rotate90FlipH => (false, false),
-        Orientation::FlipHorizontal | Orientation::Rotate90 => (true, false),
-        Orientation::FlipVertical | Orientation::Rotate270 => (false, true),
-        Orientation::Rotate180 | Orientation::Rotate270FlipH => (true, true),
-    }
 }

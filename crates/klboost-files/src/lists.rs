@@ -1,10 +1,9 @@
 //! List files: one path a line.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::FileError;
-use crate::text::{read_text, text_from, written_path};
+use crate::text::{read_standard_input, read_text, written_path};
 
 /// The paths in a list file, or on standard input if `list` is `-`.
 ///
@@ -15,11 +14,7 @@ use crate::text::{read_text, text_from, written_path};
 /// # Errors
 /// If the list cannot be read or is not text.
 pub fn read_list(list: &Path) -> Result<Vec<PathBuf>, FileError> {
-    let text = if list == Path::new("-") {
-        text_from(io::stdin(), Path::new("standard input"))?
-    } else {
-        read_text(list)?
-    };
+    let text = if list == Path::new("-") { read_standard_input()? } else { read_text(list)? };
     let folder = list.parent().unwrap_or(Path::new(""));
     let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
     Ok(lines.map(|line| locate(line, folder)).collect())

@@ -1,16 +1,20 @@
 //! Text files, and the paths written in them.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::FileError;
-use crate::whole::read_at_most;
+use crate::whole::{read_at_most, read_whole};
+use crate::{Cause, FileError};
 
 const MAX_TEXT_BYTES: u64 = 1 << 30;
 
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
-    text_from(File::open(path).map_err(|error| FileError::new(path, error))?, path)
+    decoded(read_whole(path, MAX_TEXT_BYTES), path)
+}
+
+pub(crate) fn read_standard_input() -> Result<String, FileError> {
+    decoded(read_at_most(io::stdin(), MAX_TEXT_BYTES), Path::new("standard input"))
 }
 
 /// Enough of a file to tell its format by; nothing if it cannot be read.
@@ -26,10 +30,9 @@ pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = (u64, &str)> + Cl
     (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
-/// Reads UTF-8, or the UTF-16 that a byte order mark announces. Errors call the source `name`.
-pub(crate) fn text_from(source: impl Read, name: &Path) -> Result<String, FileError> {
-    let bytes =
-        read_at_most(source, MAX_TEXT_BYTES).map_err(|cause| FileError::new(name, cause))?;
+/// UTF-8, or the UTF-16 that a byte order mark announces. Errors call the source `name`.
+fn decoded(bytes: Result<Vec<u8>, Cause>, name: &Path) -> Result<String, FileError> {
+    let bytes = bytes.map_err(|cause| FileError::new(name, cause))?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed || text.contains('\0') {
         let faulty = |line: &str| line.contains([char::REPLACEMENT_CHARACTER, '\0']);

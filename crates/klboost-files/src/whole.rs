@@ -26,18 +26,30 @@ pub fn read_model_with<M>(
     decode: impl Fn(&[u8]) -> Result<M, ModelError>,
 ) -> Result<M, FileError> {
     let read = || {
-        let bytes = read_at_most(File::open(path)?, Model::MAX_BYTES as u64)?;
+        let bytes = read_whole(path, Model::MAX_BYTES as u64)?;
         decode(&bytes).map_err(|error| Cause::from(error.to_string()))
     };
     read().map_err(|cause| FileError::new(path, cause))
 }
 
+/// A file that is too long is refused unread.
+pub(crate) fn read_whole(path: &Path, limit: u64) -> Result<Vec<u8>, Cause> {
+    let file = File::open(path)?;
+    check_length(file.metadata()?.len(), limit)?;
+    read_at_most(file, limit)
+}
+
 pub(crate) fn read_at_most(source: impl Read, limit: u64) -> Result<Vec<u8>, Cause> {
     let mut bytes = Vec::new();
-    if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+    check_length(source.take(limit + 1).read_to_end(&mut bytes)? as u64, limit)?;
+    Ok(bytes)
+}
+
+fn check_length(length: u64, limit: u64) -> Result<(), Cause> {
+    if length > limit {
         return Err(format!("larger than the limit of {} MiB", limit >> 20).into());
     }
-    Ok(bytes)
+    Ok(())
 }
 
 /// Writes a file whole or not at all: after a kill or a full disk, an earlier file is intact.

@@ -9,7 +9,8 @@ use crate::scratch::Scratch;
 #[test]
 fn help_has_examples_and_completions_know_the_options() {
     let scratch = Scratch::with_blanks(&[]);
-    for command in ["", "detect", "eval", "inspect", "train"] {
+    for command in ["", "detect", "train", "eval", "curate", "isomap", "fit", "predict", "inspect"]
+    {
         assert!(scratch.run(&format!("{command} --help"), 0).stdout.contains("Examples:"));
     }
     assert!(scratch.run("completions bash", 0).stdout.contains("--quarter-turns"));
@@ -52,23 +53,4 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let scratch = Scratch::with_blanks(&["a.png"]);
     let output = scratch.command("detect a.png").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_full_disk_leaves_whole_records_that_can_be_resumed() {
-    let scratch = Scratch::with_blanks(&["a.png"]);
-    for number in 0..40 {
-        fs::copy(scratch.place("a.png"), scratch.place(&format!("in/{number}.png"))).unwrap();
-    }
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" detect in -o out.jsonl";
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_klboost")]).current_dir(scratch.place("."));
-    let output = shell.output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(output.stderr.starts_with(b"error: out.jsonl: "));
-    assert!(scratch.text("out.jsonl").ends_with("}\n"));
-
-    scratch.run("detect in -o out.jsonl --resume", 0);
-    assert_eq!(scratch.text("out.jsonl"), scratch.run("detect in --format jsonl", 0).stdout);
 }

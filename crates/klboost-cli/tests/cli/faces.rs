@@ -67,8 +67,7 @@ fn a_large_sideways_jpeg_gives_the_box_in_the_upright_image() {
 fn quarter_turns_find_a_face_on_its_side_and_align_stands_it_up() {
     let scratch = Scratch::with_blanks(&[]);
     imageops::rotate90(&astronaut()).save(scratch.place("side.png")).unwrap();
-    let (_, face) =
-        only_face(&scratch, "side.png --quarter-turns --min-score 0.9 --crop crops --align");
+    let (_, face) = only_face(&scratch, "side.png --quarter-turns --crop crops --align");
     assert!((face["angle"].as_f64().unwrap() - 90.0).abs() < 15.0, "{face}");
     let crop = scratch.picture("crops/side_1.png");
     assert!(crop.height() > crop.width());
@@ -85,5 +84,5 @@ fn eval_finds_the_labelled_face_and_its_eyes() {
         assert!(report.contains(expected), "{report}");
     }
     let (_, error) = report.split_once("Landmark error: mean ").unwrap();
-    assert!(error.split_once('%').unwrap().0.parse::<f32>().unwrap() < 15.0, "{report}");
+    assert!(error.split_once('%').unwrap().0.parse::<f32>().unwrap() < 8.0, "{report}");
 }

@@ -4,6 +4,8 @@ mod calls;
 mod curate;
 mod eval;
 mod faces;
+#[cfg(target_os = "linux")]
+mod limits;
 mod methods;
 mod pictures;
 mod records;

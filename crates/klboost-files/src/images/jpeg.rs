@@ -29,10 +29,10 @@ pub(super) fn decode(file: impl Read, wanted: Wanted) -> Result<Decoded, Cause> 
     let (size, upright_size) = (layout.stored_size(), layout.upright_size);
 
     let (has_luma, (reduction, scale)) = match wanted {
-        Wanted::Colour => (false, scale_for(1)),
+        Wanted::Colour => (false, scale_for(1, &layout)),
         Wanted::Grey(allowed_reduction) => (
             matches!(decoder.input_colorspace(), Some(ColorSpace::YCbCr | ColorSpace::Luma)),
-            scale_for(allowed_reduction(upright_size.0, upright_size.1)),
+            scale_for(allowed_reduction(upright_size.0, upright_size.1), &layout),
         ),
     };
     let colours = if has_luma { ColorSpace::Luma } else { ColorSpace::RGB };
@@ -65,9 +65,12 @@ fn read_header(decoder: &mut JpegDecoder<impl ZByteReaderTrait>) -> Result<Layou
     Layout::new(size, exif.unwrap_or(Orientation::NoTransforms))
 }
 
-fn scale_for(allowed_reduction: u32) -> (u32, Option<JpegScale>) {
+fn scale_for(allowed_reduction: u32, layout: &Layout) -> (u32, Option<JpegScale>) {
     match allowed_reduction {
         0..2 => (1, None),
+        // Decoding at half size takes a quarter longer than in full. It only pays by leaving fewer
+        // pixels to turn.
+        2..4 if !layout.is_turned() => (1, None),
         2..4 => (2, Some(JpegScale::Half)),
         4..8 => (4, Some(JpegScale::Quarter)),
         8.. => (8, Some(JpegScale::Eighth)),

@@ -1,11 +1,12 @@
 //! Writes the pictures that klboost makes, without ever replacing someone's photo.
 
+use std::error::Error;
 use std::fs;
 use std::path::Path;
 
-use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder, ImageError, ImageResult, RgbImage};
+use image::{ExtendedColorType, ImageEncoder, RgbImage};
+use jpeg_encoder::{ColorType, SamplingFactor};
 
 use super::kind::{first_bytes, has_extension};
 use crate::whole::draft_beside;
@@ -28,13 +29,8 @@ pub fn write_picture(path: &Path, picture: &RgbImage) -> Result<(), FileError> {
         if path.symlink_metadata().is_ok() && !is_ours() {
             return Err("klboost did not make this file, so it is not replaced".into());
         }
-        let mut bytes = Vec::new();
-        let encoded = if has_extension(path, &["jpg"]) {
-            encode(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY), picture)
-        } else {
-            encode(PngEncoder::new(&mut bytes), picture)
-        };
-        encoded.map_err(|error| error.to_string())?;
+        let encode = if has_extension(path, &["jpg"]) { jpeg } else { png };
+        let bytes = encode(picture).map_err(|error| error.to_string())?;
         fs::create_dir_all(folder_of(path))?;
         // No wait for the disk: there may be thousands of crops, and they can be made again.
         draft_beside(path, &bytes)?.persist(path).map_err(|failed| failed.error)?;
@@ -43,7 +39,21 @@ pub fn write_picture(path: &Path, picture: &RgbImage) -> Result<(), FileError> {
     write().map_err(|cause: Cause| FileError::new(path, cause))
 }
 
-fn encode(mut encoder: impl ImageEncoder, picture: &RgbImage) -> ImageResult<()> {
-    encoder.set_exif_metadata(SIGNATURE.to_vec()).map_err(ImageError::Unsupported)?;
-    encoder.write_image(picture, picture.width(), picture.height(), ExtendedColorType::Rgb8)
+/// The encoder of `image` has no vector instructions.
+fn jpeg(picture: &RgbImage) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut bytes = Vec::new();
+    let mut encoder = jpeg_encoder::Encoder::new(&mut bytes, JPEG_QUALITY);
+    encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
+    encoder.add_exif_metadata(SIGNATURE)?;
+    let (width, height) = (picture.width().try_into()?, picture.height().try_into()?);
+    encoder.encode(picture, width, height, ColorType::Rgb)?;
+    Ok(bytes)
+}
+
+fn png(picture: &RgbImage) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut bytes = Vec::new();
+    let mut encoder = PngEncoder::new(&mut bytes);
+    encoder.set_exif_metadata(SIGNATURE.to_vec())?;
+    encoder.write_image(picture, picture.width(), picture.height(), ExtendedColorType::Rgb8)?;
+    Ok(bytes)
 }
