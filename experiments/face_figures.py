@@ -78,7 +78,7 @@ def false_alarms(backgrounds: Path, models: list[Path]) -> Figure:
 
 
 def roc(benchmark: Path, scorer: Path, models: list[Path]) -> Figure:
-    """Figure 11: recall against false alarms on MIT+CMU, from windows of 20 x 20 pixels up."""
+    """Figure 11: recall against false alarms on MIT+CMU, for faces from 17 pixels wide."""
     score = runpy.run_path(str(scorer))
     figure, axes = plt.subplots(figsize=(6, 4), layout="constrained")
     for model in models:

@@ -90,8 +90,8 @@ fn every_window_is_scored_by_the_formula() {
     let cut = |(x, y)| (0..63).map(move |at| pixel(x + at % 7 - 3, y + at / 7 - 4));
     let cuts: Vec<u8> = centres.flat_map(cut).collect();
     let passes = |cut| steps.iter().all(|step| plain_score(step, cut) >= step.threshold);
-    let expected: Vec<_> =
-        cuts.chunks(AREA).map(|cut| passes(cut).then(|| plain_score(&steps[1], cut))).collect();
+    let mean = |cut| f32::midpoint(plain_score(&steps[0], cut), plain_score(&steps[1], cut));
+    let expected: Vec<_> = cuts.chunks(AREA).map(|cut| passes(cut).then(|| mean(cut))).collect();
     assert!((900..8000).contains(&expected.iter().flatten().count()), "some must fail, some pass");
 
     let (scanner, mut scanned) = (Scanner::new(model.clone()), vec![None; expected.len()]);

@@ -72,7 +72,7 @@ impl Scanner {
         merge::thin(kept, self.model.cascade().aspect, max_overlap)
     }
 
-    /// The last stage's score of each of a stack of [cuts](View::cut), if it passes all stages.
+    /// The stages' mean score of each of a stack of [cuts](View::cut), if it passes all stages.
     ///
     /// # Panics
     /// If the model has no stages.

@@ -33,7 +33,7 @@ pub struct Windows {
 pub struct Window {
     /// Counts row by row.
     pub index: u32,
-    /// By the latest stage.
+    /// The mean over the stages, which ranks far better than the last one alone.
     pub score: f32,
     /// One over the deviation of its pixels.
     gain: f32,
@@ -90,6 +90,7 @@ impl Windows {
     pub fn sift(&mut self, processor: Processor, stages: &[PackedStage]) -> &[Window] {
         let Self { strips, places, left, outputs } = self;
         let shape = Shape { count: 1, height: 1, width: strips.len(), channels: 1 };
+        let share = (stages.len() as f32).recip();
         for stage in stages {
             let outputs = stage.features.apply(processor, (&strips[..], shape), places, outputs);
             let mut kept = 0;
@@ -97,7 +98,8 @@ impl Windows {
                 for (at, outputs) in outputs.chunks_exact(stage.features.outputs()).enumerate() {
                     let score = stage.score(simd, outputs, left[at].gain);
                     // Without a branch, which would often be mispredicted.
-                    (places[kept], left[kept]) = (places[at], Window { score, ..left[at] });
+                    let window = Window { score: left[at].score + share * score, ..left[at] };
+                    (places[kept], left[kept]) = (places[at], window);
                     kept += usize::from(score >= stage.threshold);
                 }
             });

@@ -257,10 +257,11 @@ mod tests {
     }
 
     #[test]
-    fn unit_gaussians_one_apart_diverge_by_about_one() {
+    fn unit_gaussians_one_apart_diverge_as_their_integral_says() {
+        // By quadrature: 1 exactly, 0.95 in these bins, and 0.81 with the floor.
         let random = &mut Seed(2).stream();
         let value = |at: usize| (random.normal(1.0) + (at / 50_000) as f32 - 0.5) / 1.25f32.sqrt();
         let divergence = divergence((0..100_000).map(value));
-        assert!((0.83..1.0).contains(&divergence), "{divergence}");
+        assert!((divergence - 0.81).abs() < 0.03, "{divergence}");
     }
 }

@@ -13,8 +13,8 @@ use crate::{
     random::{Draw, Seed},
 };
 
-/// Twice the paper's 8,760 faces and their mirror images.
-const MOST_PATCHES: usize = 35_040;
+/// The paper's 8,760 faces and their mirror images.
+const MOST_PATCHES: usize = 17_520;
 /// A small set gives this many patches of each example.
 const MOST_VARIANTS: usize = 12;
 const MAX_ROLL: f32 = 20f32.to_radians();

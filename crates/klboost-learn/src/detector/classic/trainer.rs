@@ -8,7 +8,7 @@ use klboost::{
     cascade::{Cascade, Lighting, Merging, Scanner, Step, View},
 };
 
-use super::{Goal, Learner, Patches, positives::positives, score, stage::learn_while};
+use super::{Goal, Learner, Patches, learn_stage, positives::positives, score, stage::learn_while};
 use crate::{
     curation::best_third,
     detector::{
@@ -27,6 +27,10 @@ use crate::{
 
 /// The window has the area of a square of this side.
 const SIDE: f32 = 20.0;
+/// The object is this many times as large as the window, which leaves out its ragged outline.
+const ZOOM: f32 = 1.2;
+/// The share of the positives that is learnt from.
+const TYPICAL_SHARE: f32 = 0.95;
 const SCALE_STEP: f32 = 1.11;
 const MOST_STAGES: usize = 22;
 const MOST_NEGATIVES: usize = 15_000;
@@ -38,7 +42,7 @@ const MOST_PASSES: f32 = 20.0;
 /// The stages for which negatives are so plentiful that a sparse scan finds enough.
 const EARLY_STAGES: usize = 8;
 /// What a detection's score gains when its windows are e times as many.
-const AGREEMENT: f32 = 1.5;
+const AGREEMENT: f32 = 0.2;
 /// The share of a time limit after which no feature is begun. The rest is for calibration.
 const LEARNING_SHARE: f32 = 0.85;
 
@@ -81,15 +85,38 @@ impl<'a> Trainer<'a> {
         Ok(Self { dataset, options, library, plan, examples, view, start })
     }
 
-    /// The aligned and mirrored patches of the training examples.
+    /// The aligned and mirrored patches of the more typical training examples.
     pub fn positives(&self) -> Patches {
         let rotation = self.options.rotation.map(f32::to_radians);
         let draw = |seed| positives(&self.examples[0], &self.plan, &self.view, rotation, seed);
         let seed = self.seed("positives");
-        match self.options.curate {
+        self.typical(match self.options.curate {
             true => best_third([0, 1, 2].map(|index| draw(seed.child(index))), seed.0),
             false => draw(seed),
-        }
+        })
+    }
+
+    /// The papers' faces were chosen with care. Among others, the few oddest would set every
+    /// stage's threshold, so those that a first, rough classifier likes least are left out.
+    fn typical(&self, positives: Patches) -> Patches {
+        let backgrounds = self.backgrounds(false);
+        let mut pool = Pool::new(&backgrounds, self.view, self.seed("screening"));
+        pool.mine(Source::Anywhere, MOST_NEGATIVES, self.megapixels(&backgrounds), || true);
+        let Some(negatives) = self.patches_of(&pool) else { return positives };
+        let goal = Goal { kept: TYPICAL_SHARE, ..Goal::features(50) };
+        let screen =
+            learn_stage(Learner::AdaBoost, &positives, &negatives, goal, self.options.seed);
+        let scores = score(&screen, &positives);
+        positives.filter(|index| scores[index] >= screen.threshold).expect("most are kept")
+    }
+
+    fn patches_of(&self, pool: &Pool) -> Option<Patches> {
+        let pixels = pool.negatives.iter().flat_map(|negative| &negative.cut.pixels);
+        Patches::new(self.view.width, self.view.height, pixels.copied().collect())
+    }
+
+    fn megapixels(&self, backgrounds: &Backgrounds) -> f32 {
+        (MOST_PASSES * backgrounds.extent_and_objects().0).min(MOST_MEGAPIXELS)
     }
 
     /// Learns a detector of these [positives](Trainer::positives), or of a choice of them, on the
@@ -111,7 +138,7 @@ impl<'a> Trainer<'a> {
         let backgrounds = self.backgrounds(false);
         let mut pool = Pool::new(&backgrounds, self.view, self.seed("pool").child(stages.len()));
         let wanted = positives.count().clamp(2000, MOST_NEGATIVES);
-        let megapixels = (MOST_PASSES * backgrounds.extent_and_objects().0).min(MOST_MEGAPIXELS);
+        let megapixels = self.megapixels(&backgrounds);
 
         while stages.len() < MOST_STAGES && (stages.is_empty() || self.on_time()) {
             let scanner = (!stages.is_empty()).then(|| self.mining_scanner(&stages));
@@ -119,9 +146,7 @@ impl<'a> Trainer<'a> {
             let missing = wanted.saturating_sub(pool.negatives.len());
             pool.mine(source, missing, megapixels, || self.on_time());
             let enough = pool.negatives.len() as f32 >= LEAST_SHARE * wanted as f32;
-            let pixels = pool.negatives.iter().flat_map(|negative| &negative.cut.pixels);
-            let negatives =
-                Patches::new(self.view.width, self.view.height, pixels.copied().collect());
+            let negatives = self.patches_of(&pool);
             let Some(negatives) = negatives.filter(|_| enough || stages.is_empty()) else { break };
 
             let stage = self.learn(learner, stages.len(), [positives, &negatives], observer)?;
@@ -224,11 +249,11 @@ impl<'a> Trainer<'a> {
     }
 }
 
-/// The papers' square window, unless the object is far from square. It has the object's area.
+/// The papers' square window, unless the object is far from square.
 fn view_for(aspect: f32) -> View {
     let stretch = if (0.67..1.5).contains(&aspect) { 1.0 } else { aspect.sqrt() };
     let [width, height] = [SIDE / stretch, SIDE * stretch].map(|side| side.round() as usize);
-    View { width, height, object_size: SIDE / aspect.sqrt(), lighting: Lighting::Contrast }
+    View { width, height, object_size: ZOOM * SIDE / aspect.sqrt(), lighting: Lighting::Contrast }
 }
 
 fn model_of(cascade: Cascade) -> Model {
