@@ -16,8 +16,9 @@ Examples:
 A COLUMN is a name, or a number from 1.";
 
 const PREDICT_EXAMPLES: &str = "\
-Example:
-  klboost predict loans.klb applicants.csv > predictions.csv";
+Examples:
+  klboost predict loans.klb applicants.csv > predictions.csv
+  klboost predict loans.klb rows.npy";
 
 #[derive(clap::Args)]
 struct TableArguments {

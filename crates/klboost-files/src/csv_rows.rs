@@ -3,6 +3,7 @@
 use csv::StringRecord;
 
 use crate::escape::plain_text;
+use crate::spelling::folded;
 
 pub(crate) const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down the header may be, under titles and notes.
@@ -68,5 +69,5 @@ fn line_ends(text: &str, start: usize, end: usize) -> u64 {
 
 /// A column's name in one spelling: `Left Eye X` is `left_eye_x`.
 pub(crate) fn plain_name(cell: &str) -> String {
-    plain_text(cell).to_lowercase().split_whitespace().collect::<Vec<_>>().join("_")
+    folded(plain_text(cell)).split_whitespace().collect::<Vec<_>>().join("_")
 }

@@ -26,6 +26,7 @@ use std::path::{Path, PathBuf};
 
 use klboost::{Point, Rect};
 
+use crate::spelling::folded;
 use crate::{FileError, printable};
 use draft::Draft;
 pub use split::Split;
@@ -134,8 +135,8 @@ impl Labels {
         let spellings: BTreeSet<_> =
             objects.filter(|object| !object.ignore).flat_map(|object| &object.class).collect();
         let mut classes: Vec<_> = spellings.into_iter().cloned().collect();
-        classes.sort_by_cached_key(|class| class.to_lowercase());
-        classes.dedup_by_key(|class| class.to_lowercase());
+        classes.sort_by_cached_key(|class| folded(class));
+        classes.dedup_by_key(|class| folded(class));
         classes
     }
 
@@ -147,7 +148,7 @@ impl Labels {
     /// If the labels have classes but not the chosen one, or several and none is chosen.
     pub fn keep_class(&mut self, chosen: Option<&str>) -> Result<Option<String>, ClassError> {
         let classes = self.classes();
-        let same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
+        let same = |a: &str, b: &str| a == b || folded(a) == folded(b);
         let kept = match (chosen, classes.as_slice()) {
             (_, []) => return Ok(chosen.map(str::to_owned)),
             (None, [only]) => only,

@@ -21,6 +21,7 @@ mod folders;
 mod images;
 mod labels;
 mod lists;
+mod spelling;
 mod tables;
 mod text;
 mod video;
@@ -35,6 +36,7 @@ pub use images::{
 };
 pub use labels::{ClassError, LabelledImage, Labels, Object, Split};
 pub use lists::read_list;
+pub use spelling::category_key;
 pub use tables::{Column, Header, Matrix, Reading, TableFile};
 pub use video::Video;
 pub use whole::{read_model, read_model_with, write_whole};

@@ -122,11 +122,11 @@ fn empty_boxes_and_partial_landmarks_are_named_and_left_out() {
 
 #[test]
 fn one_class_is_kept() {
-    let text = "image,x,y,width,height,class\na,1,1,1,1,cat\na,2,2,2,2,Dog\nb,3,3,3,3,dog\n";
+    let text = "image,x,y,width,height,class\na,1,1,1,1,cat\na,2,2,2,2,Dög\nb,3,3,3,3,do\u{308}g\n";
     let mut labels = read(text).unwrap();
-    assert!(labels.keep_class(None).unwrap_err().to_string().ends_with(": cat, Dog"));
+    assert!(labels.keep_class(None).unwrap_err().to_string().ends_with(": cat, Dög"));
     assert!(labels.keep_class(Some("cow")).unwrap_err().to_string().contains("no class \"cow\""));
-    assert_eq!(labels.keep_class(Some("DOG")).unwrap().as_deref(), Some("Dog"));
+    assert_eq!(labels.keep_class(Some("DÖG")).unwrap().as_deref(), Some("Dög"));
     let kept = labels.images.iter().flat_map(|image| &image.objects).map(|o| o.bounds.x);
     assert_eq!(kept.collect::<Vec<_>>(), [2.0, 3.0]);
 }

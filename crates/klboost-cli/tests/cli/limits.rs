@@ -29,7 +29,10 @@ fn what_is_past_a_limit_is_refused_in_little_time_and_memory() {
     for name in ["vast.klb", "vast.csv"] {
         File::create(scratch.place(name)).unwrap().set_len(4 << 30).unwrap();
     }
-    scratch.write("deep.xml", format!("<annotation>{}", "<a>".repeat(1_000_000)));
+    scratch.write(
+        "deep.xml",
+        ["<annotation>", "</annotation>"].map(|tag| tag.repeat(100_000)).concat(),
+    );
     scratch.write("deep.json", format!("{{\"images\":[{{\"id\":{}", "[".repeat(1_000_000)));
     scratch.write("deep.yaml", format!("train: {}", "[".repeat(1_000_000)));
     scratch.write("wide.csv", ("1,".repeat(200_000) + "0\n").repeat(3));
@@ -39,7 +42,7 @@ fn what_is_past_a_limit_is_refused_in_little_time_and_memory() {
         ("detect a.png --model vast.klb", 2, "limit of 64 MiB"),
         ("eval vast.csv", 2, "limit of 1024 MiB"),
         ("fit vast.csv -o m.klb", 2, "limit of 1024 MiB"),
-        ("eval deep.xml", 2, "limit"),
+        ("eval deep.xml", 2, "deeper than 64 levels"),
         ("eval deep.json", 2, "limit"),
         ("eval deep.yaml", 2, "limit of 2000 brackets"),
         ("fit wide.csv -o m.klb", 2, "limit of 10000 columns"),

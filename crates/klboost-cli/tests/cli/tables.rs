@@ -20,6 +20,7 @@ fn parcels(row: impl Fn(usize, &str, &str, &str) -> String) -> String {
 fn fitted() -> Scratch {
     let scratch = Scratch::with_blanks(&[]);
     let rows = parcels(|id, kilos, service, route| format!("{route},p{id},{kilos},{service}"));
+    let rows = rows.replace("sea,p299,", "Sea,p299,");
     scratch.write("parcels.csv", format!("route,id,<kilos>,service\n{rows},p300,1,plain\n"));
     let printed = scratch.run("fit parcels.csv --target route --max-features 60 -o m.klb", 0);
     assert!(printed.stdout.contains("=air (100), road (100), sea (100)"), "{}", printed.stdout);
@@ -39,7 +40,7 @@ fn columns_are_matched_by_name_in_any_order_and_dialect() {
     let scratch = fitted();
     scratch.write(
         "new.csv",
-        "Service;note;<KILOS>;id\r\ncheap;x;80,5;a\r\nplain;y;10;b\r\nurgent;z;;c\r\nodd;;9;d",
+        "Service;note;<KILOS>;id\r\ncheap;x;80,5;a\r\nplain;y;10;b\r\nURGENT;z;;c\r\nodd;;9;d",
     );
     let printed = scratch.run("predict m.klb new.csv", 0);
     assert!(printed.stdout.starts_with("prediction,p_=air,p_road,p_sea\n"));

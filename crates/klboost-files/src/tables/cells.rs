@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::Column;
 use crate::decimals::number_in;
 use crate::escape::plain_text;
+use crate::spelling::category_key;
 
 const MISSING: [&str; 8] = ["", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"];
 /// Among words these may be categories.
@@ -25,11 +26,12 @@ pub(super) fn is_word(cell: &str) -> bool {
     number_in(cell).is_none() && !is_missing_number(cell)
 }
 
-/// Gathers cells into a column of categories.
+/// Gathers cells into a column of categories, each named by its first spelling.
 #[derive(Default)]
 pub(super) struct Categories {
     names: Vec<String>,
     codes: Vec<Option<u32>>,
+    /// The code of each spelling met, and of its key.
     places: HashMap<String, u32>,
 }
 
@@ -42,8 +44,10 @@ impl Categories {
 
     fn code(&mut self, name: &str) -> u32 {
         self.places.get(name).copied().unwrap_or_else(|| {
-            let code = self.names.len() as u32;
-            self.names.push(name.to_owned());
+            let code = *self.places.entry(category_key(name)).or_insert_with(|| {
+                self.names.push(name.to_owned());
+                self.names.len() as u32 - 1
+            });
             self.places.insert(name.to_owned(), code);
             code
         })

@@ -46,9 +46,13 @@ impl Input {
         matches!(self.encoding, Encoding::Categories(_))
     }
 
-    /// Whether the model has learnt about this category.
-    pub fn knows(&self, category: &str) -> bool {
-        matches!(&self.encoding, Encoding::Categories(known) if known.iter().flatten().any(|name| name == category))
+    /// The categories that the model has learnt about.
+    pub fn categories(&self) -> impl Iterator<Item = &str> {
+        let known = match &self.encoding {
+            Encoding::Categories(known) => &known[..],
+            Encoding::Numbers { .. } => &[],
+        };
+        known.iter().flatten().map(String::as_str)
     }
 
     /// Whether there was anything to learn from: not if its values all agreed, or hardly any did.

@@ -1,10 +1,11 @@
 //! The `predict` job: a class and its probabilities for each row of a table.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use klboost_files::{Column, FileError, Header, Reading, spreadsheet_text};
+use klboost_files::{Column, FileError, Header, Reading, category_key, spreadsheet_text};
 use klboost_learn::tabular::{Input, TableModel};
 
 use super::{matching, read_table_model, values_of};
@@ -37,8 +38,8 @@ impl PredictJob {
             if input.is_categorical() { Reading::Categories } else { Reading::Numbers }
         };
         let wanted: Vec<_> = places.into_iter().zip(model.inputs().iter().map(reading)).collect();
-        let columns = table.read(&wanted)?;
-        for message in model.inputs().iter().zip(&columns).filter_map(unknown_categories) {
+        let mut columns = table.read(&wanted)?;
+        for message in model.inputs().iter().zip(&mut columns).filter_map(match_categories) {
             progress.warn(&FileError::new(&self.table, message));
         }
         let values: Vec<_> = columns.iter().map(values_of).collect();
@@ -56,9 +57,12 @@ impl PredictJob {
     }
 }
 
-fn unknown_categories((input, column): (&Input, &Column)) -> Option<String> {
+/// Spells the column's categories as the model does, and tells of any that it does not know.
+fn match_categories((input, column): (&Input, &mut Column)) -> Option<String> {
     let Column::Categories { names, codes } = column else { return None };
-    let is_unknown: Vec<bool> = names.iter().map(|name| !input.knows(name)).collect();
+    let known: HashMap<_, _> = input.categories().map(|own| (category_key(own), own)).collect();
+    let respell = |name: &mut String| known.get(&category_key(name)).map(|&own| *name = own.into());
+    let is_unknown: Vec<bool> = names.iter_mut().map(|name| respell(name).is_none()).collect();
     let example =
         &names[is_unknown.iter().position(|&unknown| unknown && input.is_informative())?];
     let rows = codes.iter().flatten().filter(|&&code| is_unknown[code as usize]).count();

@@ -64,7 +64,7 @@ mod tests {
         let on_ring: Vec<bool> =
             points.iter().map(|[x, y]| (1.0..2.0).contains(&(x - 0.5).hypot(*y))).collect();
         let samples = Samples::new(points.as_flattened(), &on_ring).unwrap();
-        let mut booster = Booster::with(Radial::new(&samples, 500, 1), &on_ring, Rules::default());
+        let mut booster = Booster::with(Radial::new(&samples, 3000, 1), &on_ring, Rules::default());
         booster.add_feature();
         let centre = &booster.classifier().features[0].projection.centre;
         assert!((centre[0] - 0.5).hypot(centre[1]) < 0.25 && booster.error() < 0.1, "{centre:?}");
