@@ -63,7 +63,7 @@ def train_klboost(
     """With its defaults, and then within half of each peer's time."""
     worker = build_worker()
     fastest = available_instruction_sets(worker)[0]
-    subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+    subprocess.run(["cargo", "build", "--release", "--workspace", "--bins"], cwd=ROOT, check=True)
     for limit in [[], *(["--time-limit", f"{seconds / 2:.1f}s"] for _, seconds in peers)]:
         model = store / f"{task.name}-klboost{''.join(limit)}.klb"
         command = [worker.with_name("klboost"), "train", *task.klboost_inputs, *limit, "-o", model]

@@ -21,7 +21,7 @@ const CELLS_FOR_CATEGORIES: usize = 1 << 28;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FitOptions {
     /// The most features for each class. Fewer make a model that is smaller and easier to read.
-    /// By default it grows with the rows, from 250 to 1,000.
+    /// By default it grows with the rows, from 400 to 1,000.
     pub max_features: Option<usize>,
     /// Seeds the draws of rows and columns.
     pub seed: u64,
@@ -53,8 +53,8 @@ struct Plan {
 impl Plan {
     fn for_rows(rows: usize) -> Self {
         let (bins, rate, draft_size, folds, folds_tried) = match rows {
-            ..2_000 => (11, 0.15, 400, 5, 5),
-            2_000..20_000 => (25, 0.25, 500, 5, 2),
+            ..2_000 => (11, 0.09, 400, 5, 5),
+            2_000..20_000 => (25, 0.2, 500, 5, 2),
             20_000..100_000 => (33, 0.4, 2_000, 5, 1),
             100_000.. => (49, 0.6, 6_000, 20, 1),
         };
@@ -112,7 +112,7 @@ impl TableModel {
         let max_features = if space.dimensions.is_empty() {
             0
         } else {
-            options.max_features.unwrap_or((rows / 5).clamp(250, 1_000))
+            options.max_features.unwrap_or((rows / 5).clamp(400, 1_000))
         };
         let learn = |class: usize| {
             let positive: Vec<bool> =
