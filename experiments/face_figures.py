@@ -6,17 +6,23 @@ Build first: cargo build --release --workspace
 
 import argparse
 import json
-import runpy
 import subprocess
-import tempfile
+import sys
 from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-RELEASE = Path(__file__).resolve().parents[1] / "target" / "release"
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.append(str(ROOT / "benches"))
+from driver.scoring import recalls  # noqa: E402
+from driver.truth import read_truth  # noqa: E402
+
+RELEASE = ROOT / "target" / "release"
+BOX_FIELDS = ("x", "y", "width", "height", "score")
 # What the papers report: after 400 features, and on MIT+CMU.
 PUBLISHED_RATES = {"KLBoosting": 5.3e-5, "AdaBoost": 6.7e-3}
 PUBLISHED_RECALLS = {"KLBoosting paper": (85, 95.0), "ISOMAP paper": (18, 91.3)}
@@ -77,20 +83,21 @@ def false_alarms(backgrounds: Path, models: list[Path]) -> Figure:
     return figure
 
 
-def roc(benchmark: Path, scorer: Path, models: list[Path]) -> Figure:
+def roc(benchmark: Path, models: list[Path]) -> Figure:
     """Figure 11: recall against false alarms on MIT+CMU, for faces from 17 pixels wide."""
-    score = runpy.run_path(str(scorer))
+    truth = read_truth(benchmark / "truth.csv")
     figure, axes = plt.subplots(figsize=(6, 4), layout="constrained")
     for model in models:
-        detect: list[str | Path] = [RELEASE / "klboost", "detect", benchmark / "images"]
-        options = ["--min-size", "17", "--min-score", "0", "--format", "csv"]
-        with tempfile.NamedTemporaryFile() as found:
-            subprocess.run([*detect, "--model", model, *options], check=True, stdout=found)
-            curve = score["curve"](benchmark / "truth.csv", found.name)
-        recalls = (f"{score['recall_at'](curve, limit):.1f}% at {limit}" for limit in (18, 85, 400))
-        print(f"{model.stem}:", ", ".join(recalls))
-        shown = [point for point in curve if point[0] <= 400]
-        axes.plot(*zip(*shown, strict=True), label=model.stem)
+        options = ["--model", model, "--min-size", "17", "--min-score", "0", "--format", "jsonl"]
+        records = subprocess.check_output([RELEASE / "klboost", "detect", *truth.images, *options])
+        found = (json.loads(record)["detections"] for record in records.splitlines())
+        boxes = ([[face[key] for key in BOX_FIELDS] for face in faces] for faces in found)
+        images = zip(
+            truth.images.values(), (np.reshape(own, (-1, 5)) for own in boxes), strict=True
+        )
+        curve = recalls(list(images), truth.min_iou, range(401))
+        print(f"{model.stem}:", ", ".join(f"{curve[limit]:.1f}% at {limit}" for limit in (18, 85)))
+        axes.plot(curve, label=model.stem)
     for name, point in PUBLISHED_RECALLS.items():
         axes.plot(*point, "*", markersize=10, label=name)
     axes.set(xlabel="false alarms", ylabel="faces found (%)", xlim=(0, 400), ylim=(50, 100))
@@ -105,7 +112,7 @@ def main() -> None:
         ("7", first_features, ["faces", "backgrounds"]),
         ("9", learnt_features, ["model"]),
         ("10", false_alarms, ["backgrounds", "models"]),
-        ("11", roc, ["benchmark", "scorer", "models"]),
+        ("11", roc, ["benchmark", "models"]),
     ]:
         command = commands.add_parser(number, help=draw.__doc__)
         for name in inputs:

@@ -32,14 +32,16 @@ def backgrounds(paths: list[Path]) -> Patches:
     return np.concatenate([patches.windows(path, 200, seed) for seed, path in enumerate(paths)])
 
 
-def subsets(pool: Patches, count: int, seed: int) -> dict[str, choosing.Indices]:
-    rows = choosing.equalised(pool)
-    return {
+def subsets(pool: Patches, count: int, seed: int, rivals: bool) -> dict[str, choosing.Indices]:
+    chosen = {
         "random": np.random.default_rng(seed).permutation(len(pool))[:count],
         "geodesic": choosing.by_geodesics(pool, seed)[:count],
-        "Euclidean": choosing.by_straight_distance(rows, count)[:count],
-        "k-center": choosing.by_k_center(rows, count, seed),
     }
+    if rivals:
+        rows = choosing.equalised(pool)
+        chosen["Euclidean"] = choosing.by_straight_distance(rows, count)[:count]
+        chosen["k-center"] = choosing.by_k_center(rows, count, seed)
+    return chosen
 
 
 def main() -> None:
@@ -49,6 +51,7 @@ def main() -> None:
     options.add_argument("--keep", type=int, default=1000, help="the paper has 15000")
     options.add_argument("--stumps", type=int, nargs="+", default=[10, 30], help="a stage")
     options.add_argument("--features", type=int, nargs="+", default=[2, 3], help="a stage")
+    options.add_argument("--no-rivals", action="store_true", help="they are slow on a large pool")
     arguments = options.parse_args()
 
     folder = arguments.data / "faces-train"
@@ -67,7 +70,7 @@ def main() -> None:
         drawn = np.random.default_rng(seed).permutation(len(training))[: arguments.pool // VARIANTS]
         variants = -(-arguments.pool // len(drawn))
         pool = patches.faces(folder, [training[face] for face in np.sort(drawn)], variants, seed)
-        for name, chosen in subsets(pool, arguments.keep, seed).items():
+        for name, chosen in subsets(pool, arguments.keep, seed, not arguments.no_rivals).items():
             figures = []
             for method, stages in methods.items():
                 scores = learner.scores(method, stages, pool[chosen], seed)

@@ -37,7 +37,7 @@ def test_an_array_gives_what_the_command_gives(command: Command, tmp_path: Path)
 
 
 def test_images_are_named_by_their_paths(rings: Path, tmp_path: Path) -> None:
-    photos = shutil.copytree(rings.parent, tmp_path / "photos")
+    photos = shutil.copytree(rings.parent, tmp_path / "photos", ignore=lambda *_: [rings.name])
     shutil.copy(photos / "3.png", photos / "copy.png")
     (photos / "empty.png").touch()
     with pytest.warns(UserWarning, match="empty.png"):

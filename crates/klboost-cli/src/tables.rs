@@ -58,7 +58,7 @@ pub(crate) struct FitArguments {
     #[command(flatten)]
     input: TableArguments,
 
-    /// The most features for a class; validation may stop sooner [default: 250 to 1000, by the rows]
+    /// The most features for a class; validation may stop sooner [default: 400 to 1000, by the rows]
     #[arg(long, value_name = "N")]
     max_features: Option<NonZeroUsize>,
 

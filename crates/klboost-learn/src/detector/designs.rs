@@ -27,9 +27,17 @@ pub struct Design {
     pub rounds: usize,
     /// The most background that one round searches.
     pub megapixels: f32,
-    /// The background windows that the step lets through in a megapixel. The last lets all through.
-    pub survivors: Option<f32>,
+    /// The last step lets all through.
+    pub survivors: Option<Survivors>,
     pub max_overlap: f32,
+}
+
+/// The background windows that a step lets through in a megapixel.
+#[derive(Clone, Copy)]
+pub struct Survivors {
+    /// For the next step to learn from.
+    pub in_training: f32,
+    pub in_use: f32,
 }
 
 const SIEVE: Design = Design {
@@ -43,7 +51,7 @@ const SIEVE: Design = Design {
     samples: 12_000_000,
     rounds: 10,
     megapixels: 400.0,
-    survivors: Some(400.0),
+    survivors: Some(Survivors { in_training: 1000.0, in_use: 300.0 }),
     max_overlap: 0.5,
 };
 
@@ -58,7 +66,7 @@ const FILTER: Design = Design {
     samples: 12_000_000,
     rounds: 12,
     megapixels: 700.0,
-    survivors: Some(25.0),
+    survivors: Some(Survivors { in_training: 62.5, in_use: 25.0 }),
     max_overlap: 0.45,
 };
 
@@ -84,8 +92,8 @@ pub fn large() -> Vec<Design> {
 
 /// For dozens or hundreds: fewer weights, and less time in which to learn the examples by heart.
 pub fn small() -> Vec<Design> {
-    let sieve =
-        Design { samples: 500_000, rounds: 5, megapixels: 20.0, survivors: Some(1200.0), ..SIEVE };
+    let survivors = Some(Survivors { in_training: 3000.0, in_use: 1200.0 });
+    let sieve = Design { samples: 500_000, rounds: 5, megapixels: 20.0, survivors, ..SIEVE };
     let (name, side, survivors) = (VERIFIER.name, 26.0, None);
     let verifier =
         Design { name, side, survivors, samples: 850_000, rounds: 8, megapixels: 50.0, ..FILTER };

@@ -13,6 +13,7 @@ pub const LOWEST_THRESHOLD: f32 = -4.5;
 /// It is above zero because half of a lesson is objects, and far less of a photo's candidates.
 const PRIOR_WEIGHT: f32 = 6.0;
 const USUAL_EVEN_ODDS: f32 = 1.5;
+const MOST_LOG_ODDS: f32 = 25.0;
 
 /// What a cascade lets through of the background.
 pub struct FalseAlarms {
@@ -67,7 +68,10 @@ impl FalseAlarms {
         let mut fitted = col![1.0, 0.0];
         fit_logistic(inputs.as_ref(), &positive, &weights, &mut fitted);
         // Beyond this range, probabilities would no longer keep the scores apart.
-        Calibration { slope: fitted[0].clamp(0.1, 2.0), offset: fitted[1] }
+        let highest = rows.iter().map(|row| row.0).fold(0.0, f32::max);
+        let slope = fitted[0].clamp(0.1, (MOST_LOG_ODDS / highest).max(2.0));
+        // Even odds stay at the same score.
+        Calibration { slope, offset: fitted[1] * slope / fitted[0].max(0.1) }
     }
 }
 
@@ -75,6 +79,13 @@ impl FalseAlarms {
 mod tests {
     use super::*;
     use crate::random::{Draw, Seed};
+
+    #[test]
+    fn even_odds_lie_between_classes_that_a_narrow_gap_parts() {
+        let alarms = FalseAlarms { scores: vec![9.5; 20_000], megapixels: 1.0 };
+        let calibration = alarms.calibrate(1.0, &[10.5], 20_000.0);
+        assert!((calibration.probability(10.0) - 0.5).abs() < 0.05, "{calibration:?}");
+    }
 
     #[test]
     fn gaussian_scores_give_bayes_posterior() {

@@ -21,8 +21,6 @@ use super::{
 };
 use crate::random::Seed;
 
-/// Later steps learn from this many times the windows that they will be given in use.
-const TRAINING_SLACK: f32 = 2.5;
 /// The first round only learns channels. KL features are then boosted on them.
 const BOOSTING_ROUND: usize = 1;
 /// Batches over which the rate rises, at the start and after boosting.
@@ -95,7 +93,7 @@ impl Trainer<'_> {
 
         self.steps.push(student.step(&teacher, f32::NEG_INFINITY));
         match step_plan.design.survivors {
-            Some(survivors) => _ = self.set_threshold(index, TRAINING_SLACK * survivors),
+            Some(survivors) => _ = self.set_threshold(index, survivors.in_training),
             None => self.steps[index].second_look = Some(SECOND_LOOK),
         }
         Ok(())
@@ -106,7 +104,7 @@ impl Trainer<'_> {
         let mut provenance = Vec::new();
         for (index, step) in self.plan.steps.iter().enumerate() {
             let Some(survivors) = step.design.survivors else { continue };
-            let passed = self.set_threshold(index, survivors);
+            let passed = self.set_threshold(index, survivors.in_use);
             let kept =
                 100.0 * self.held_back_scores(index).len() as f32 / self.trial_count() as f32;
             provenance.extend([

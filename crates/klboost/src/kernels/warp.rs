@@ -1,6 +1,6 @@
 //! Bilinear sampling of a grey image on a turned and scaled grid, in 128ths of a pixel.
 
-use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*, u8x16, u16x8, u16x16};
+use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*, u8x16, u16x8, u16x16, u32x16};
 
 use crate::{Image, Point};
 
@@ -100,7 +100,7 @@ fn turn<S: Simd>(simd: S, image: &Image, Grid { origin, step, width }: Grid, pat
     let lower_rows = &image.pixels[image.stride..];
     let upper_rows = &image.pixels[..lower_rows.len()];
     let (mut offsets, mut values) = ([0; RUN + 8], [0; RUN]);
-    let [mut right, mut down, mut upper, mut lower] = [[0; RUN + 8]; 4];
+    let ([mut right, mut down], mut squares) = ([[0; RUN + 8]; 2], [0; RUN]);
     let (mut x, mut y) = (0, 0.0);
     for run in patch.chunks_mut(RUN) {
         let mut at = 0;
@@ -120,19 +120,25 @@ fn turn<S: Simd>(simd: S, image: &Image, Grid { origin, step, width }: Grid, pat
                 (x, y) = (0, y + 1.0);
             }
         }
-        for ((&offset, upper), lower) in offsets[..run.len()].iter().zip(&mut upper).zip(&mut lower)
-        {
-            let pair = offset as usize..offset as usize + 2;
-            *upper = u16::from_le_bytes(upper_rows[pair.clone()].try_into().expect("a pair"));
-            *lower = u16::from_le_bytes(lower_rows[pair].try_into().expect("a pair"));
+        // This loop is bound by its stores, so a point's four pixels go in one.
+        for (square, &offset) in squares.iter_mut().zip(&offsets[..run.len()]) {
+            *square = pair(upper_rows, offset) | pair(lower_rows, offset) << 16;
         }
         for at in (0..run.len()).step_by(16) {
-            let [upper, lower] = [sixteen(simd, &upper, at), sixteen(simd, &lower, at)];
+            let squares = u32x16::from_slice(simd, &squares[at..at + 16]);
+            let (upper, lower) = ((squares & 0xffff).split(), (squares >> 16).split());
+            let (upper, lower) = (upper.0.relaxed_narrow(upper.1), lower.0.relaxed_narrow(lower.1));
             let blended = blend(upper, lower, sixteen(simd, &right, at), sixteen(simd, &down, at));
             blended.store_slice(&mut values[at..at + 16]);
         }
         run.copy_from_slice(&values[..run.len()]);
     }
+}
+
+#[inline(always)]
+fn pair(pixels: &[u8], offset: u32) -> u32 {
+    let pair = &pixels[offset as usize..offset as usize + 2];
+    u16::from_le_bytes(pair.try_into().expect("a pair")).into()
 }
 
 #[inline(always)]

@@ -101,7 +101,10 @@ impl Scanner {
             let mut kept = self.look(pyramid, index, batch, step.threshold);
             let likely =
                 |found: &mut Candidate| step.second_look.is_some_and(|least| found.score >= least);
-            let first_looks: Vec<_> = kept.extract_if(.., likely).collect();
+            // Those that have moved onto the same spot need only one second look.
+            let first_looks = kept.extract_if(.., likely).collect();
+            let first_looks =
+                merge::thin(first_looks, self.model.cascade().aspect, step.max_overlap);
             let second_looks = self.look(pyramid, index, &first_looks, f32::NEG_INFINITY);
             kept.extend(first_looks.iter().zip(second_looks).map(|(first, second)| Candidate {
                 window: first.window,
