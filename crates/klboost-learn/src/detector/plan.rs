@@ -24,6 +24,7 @@ pub struct Plan {
     pub shape: Shape,
     pub steps: Vec<StepPlan>,
     pub min_size: f32,
+    min_score: f32,
     pub sizes_per_octave: u8,
     /// Whether the objects' mirror images are objects too.
     pub mirror: bool,
@@ -80,6 +81,8 @@ impl Plan {
         let usual_roll = if shape.has_angle() { 45.0 } else { 15.0 };
         Self {
             min_size: min_size(smallest, steps[0].architecture.view.object_size),
+            // Plenty of data makes false alarms so rare that one is worth a quarter of a miss.
+            min_score: if plenty { 0.2 } else { 0.5 },
             sizes_per_octave: 2,
             mirror: false,
             bare: 2 * dataset.scenes.iter().filter(|scene| is_bare(scene)).count() > objects.len(),
@@ -130,7 +133,7 @@ impl Plan {
             steps,
             merging: Merging::Strongest,
             calibration: Calibration { slope: 1.0, offset: 0.0 },
-            min_score: 0.5,
+            min_score: self.min_score,
             provenance: Vec::new(),
         }
     }
