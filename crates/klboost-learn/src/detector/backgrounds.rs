@@ -55,10 +55,13 @@ impl<'a> Backgrounds<'a> {
         held_back: bool,
         seed: Seed,
     ) -> Self {
-        let usable = |&index: &usize| {
-            dataset.scenes[index].complete && dataset.scenes[index].held_back == held_back
-        };
-        let mut scenes: Vec<usize> = (0..dataset.scenes.len()).filter(usable).collect();
+        let own =
+            dataset.scenes.iter().enumerate().filter(|(_, scene)| scene.held_back == held_back);
+        let complete = own.clone().filter(|(_, scene)| scene.complete);
+        // Side by side in a collage, crops teach that half an object, or two halves, are none.
+        let crops = own.filter(|(_, scene)| !scene.complete && scene.is_bare());
+        let crops = crops.take(complete.clone().count());
+        let mut scenes: Vec<usize> = complete.chain(crops).map(|(index, _)| index).collect();
         scenes.shuffle(&mut seed.stream());
         Self { dataset, library, plan, scenes, seed }
     }

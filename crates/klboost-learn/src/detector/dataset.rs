@@ -44,3 +44,11 @@ pub trait ImageSource: Sync {
     /// Calls `use_image` with the image of that scene, or not at all if it cannot be read.
     fn read(&self, scene: usize, use_image: &mut dyn FnMut(&Image));
 }
+
+impl Scene {
+    /// Whether it is a crop: one object, with next to no surroundings.
+    pub(super) fn is_bare(&self) -> bool {
+        let area = self.size.0 as f32 * self.size.1 as f32;
+        matches!(&self.objects[..], [only] if only.bounds.area() > 0.7 * area)
+    }
+}

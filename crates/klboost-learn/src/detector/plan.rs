@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use klboost::cascade::{Calibration, Cascade, Merging, Step};
 
 use super::{
-    Dataset, Object, Scene, TrainingOptions,
+    Dataset, Object, TrainingOptions,
     designs::{self, Design},
     examples::Example,
     shape::{Shape, quantile},
@@ -85,7 +85,7 @@ impl Plan {
             min_score: if plenty { 0.2 } else { 0.5 },
             sizes_per_octave: 2,
             mirror: false,
-            bare: 2 * dataset.scenes.iter().filter(|scene| is_bare(scene)).count() > objects.len(),
+            bare: 2 * dataset.scenes.iter().filter(|scene| scene.is_bare()).count() > objects.len(),
             harshness: if plenty { 1.0 } else { 0.35 },
             closest_zoom: if plenty { 0.65 } else { 0.4 },
             max_roll: options.rotation.unwrap_or(usual_roll).to_radians(),
@@ -143,9 +143,4 @@ impl Plan {
 fn min_size(smallest: f32, first_view: f32) -> f32 {
     let generous = (0.75 * smallest).max(2.0 * first_view);
     generous.min(0.9 * smallest).clamp(0.7 * first_view, 4096.0).round()
-}
-
-fn is_bare(scene: &Scene) -> bool {
-    let area = scene.size.0 as f32 * scene.size.1 as f32;
-    matches!(&scene.objects[..], [only] if only.bounds.area() > 0.7 * area)
 }
