@@ -97,11 +97,13 @@ impl Detector {
         let candidates = self.scanner.candidates(&pyramid, &(least / scale..=most / scale));
 
         let narrowest = if self.min_size.is_some() { least } else { 0.0 };
+        let extent = [image.width(), image.height()].map(|side| side as f32 * scale);
         let merged = self.scanner.merge(candidates).into_iter();
         merged
             .map(|candidate| self.detection(&candidate, scale))
             .filter(|found| found.score >= self.min_score)
             .filter(|found| (narrowest..=most).contains(&found.bounds.width))
+            .filter_map(|found| self.as_labelled(found, extent))
             .collect()
     }
 
@@ -112,6 +114,17 @@ impl Detector {
         let by_default = by_default.min(most / 2.0);
         let least = self.min_size.map_or(by_default, |size| size.in_pixels(shorter_side));
         least.max(smallest_visible(self.model()))..=most
+    }
+
+    /// Nothing if the model clips its boxes, and this one lies outside the image.
+    fn as_labelled(&self, mut found: Detection, [right, bottom]: [f32; 2]) -> Option<Detection> {
+        if self.model().cascade().clips_boxes {
+            let Rect { x, y, width, height } = &mut found.bounds;
+            for (start, length, end) in [(x, width, right), (y, height, bottom)] {
+                (*start, *length) = (start.max(0.0), (*start + *length).min(end) - start.max(0.0));
+            }
+        }
+        (found.bounds.width > 0.0 && found.bounds.height > 0.0).then_some(found)
     }
 
     fn detection(&self, candidate: &Candidate, scale: f32) -> Detection {

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use image::{RgbImage, imageops};
 use klboost::{
     Detection, Detector, Image, InstructionSet, Model, Options, OptionsError, PixelFormat, Rect,
-    Size,
+    Size, cascade::Cascade,
 };
 use proptest::prelude::*;
 
@@ -55,6 +55,18 @@ fn faces_are_found_from_24_pixels_to_the_whole_image() {
     }
     let filled = imageops::crop_imm(&astronaut(), 178, 62, 92, 116).to_image();
     assert_only_face(&filled, &Options::default(), Rect { x: 0.0, y: 0.0, ..FACE });
+}
+
+#[test]
+fn a_model_that_clips_its_boxes_keeps_their_part_in_the_image() {
+    let photo = imageops::crop_imm(&astronaut(), 192, 0, 320, 165).to_image();
+    let whole = detect(&photo, &Options::default())[0].bounds;
+    assert!(whole.x < 0.0 && whole.y + whole.height > 165.0, "{whole:?}");
+    let clipping = Cascade { clips_boxes: true, ..Model::face().cascade().clone() };
+    let detector = Detector::new(Model::new(clipping).unwrap(), &Options::default()).unwrap();
+    let found = detector.detect(&Image::new(&photo, 320, 165, PixelFormat::Rgb).unwrap());
+    let (width, height) = (whole.x + whole.width, 165.0 - whole.y);
+    assert_eq!(found[0].bounds, Rect { x: 0.0, y: whole.y, width, height });
 }
 
 #[test]

@@ -42,6 +42,7 @@ fn cascade(steps: Vec<Step>) -> Cascade {
         calibration: Calibration { slope: 1.0, offset: 0.0 },
         min_score: 0.0,
         provenance: Vec::new(),
+        clips_boxes: false,
     }
 }
 

@@ -2,10 +2,13 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use klboost::cascade::{Calibration, Cascade, Merging, Step};
+use klboost::{
+    Rect,
+    cascade::{Calibration, Cascade, Merging, Step},
+};
 
 use super::{
-    Dataset, Object, TrainingOptions,
+    Dataset, Object, Scene, TrainingOptions,
     designs::{self, Design},
     examples::Example,
     shape::{Shape, quantile},
@@ -25,6 +28,7 @@ pub struct Plan {
     pub steps: Vec<StepPlan>,
     pub min_size: f32,
     min_score: f32,
+    clips_boxes: bool,
     pub sizes_per_octave: u8,
     /// Whether the objects' mirror images are objects too.
     pub mirror: bool,
@@ -86,6 +90,7 @@ impl Plan {
             sizes_per_octave: 2,
             mirror: false,
             bare: 2 * dataset.scenes.iter().filter(|scene| scene.is_bare()).count() > objects.len(),
+            clips_boxes: boxes_end_at_the_border(dataset),
             harshness: if plenty { 1.0 } else { 0.35 },
             closest_zoom: if plenty { 0.65 } else { 0.4 },
             max_roll: options.rotation.unwrap_or(usual_roll).to_radians(),
@@ -135,6 +140,7 @@ impl Plan {
             calibration: Calibration { slope: 1.0, offset: 0.0 },
             min_score: self.min_score,
             provenance: Vec::new(),
+            clips_boxes: self.clips_boxes,
         }
     }
 }
@@ -143,4 +149,19 @@ impl Plan {
 fn min_size(smallest: f32, first_view: f32) -> f32 {
     let generous = (0.75 * smallest).max(2.0 * first_view);
     generous.min(0.9 * smallest).clamp(0.7 * first_view, 4096.0).round()
+}
+
+/// Whether some boxes reach their photo's border, and next to none of those go on beyond it.
+fn boxes_end_at_the_border(dataset: &Dataset) -> bool {
+    const TOLERANCE: f32 = 2.0;
+    let overhangs = |scene: &Scene| {
+        let overhang = |object: &Object| {
+            let Rect { x, y, width, height } = object.bounds;
+            (-x).max(-y).max(x + width - scene.size.0 as f32).max(y + height - scene.size.1 as f32)
+        };
+        scene.objects.iter().map(overhang).collect::<Vec<_>>()
+    };
+    let photos = dataset.scenes.iter().filter(|scene| !scene.is_bare());
+    let reaching: Vec<_> = photos.flat_map(overhangs).filter(|&far| far >= -TOLERANCE).collect();
+    5 * reaching.iter().filter(|&&far| far > TOLERANCE).count() < reaching.len()
 }

@@ -72,6 +72,7 @@ fn the_integer_scanner_scores_windows_as_the_network_does() {
             calibration: Calibration { slope: 1.0, offset: 0.0 },
             min_score: 0.0,
             provenance: Vec::new(),
+            clips_boxes: false,
         };
         Scanner::new(Model::new(cascade).unwrap()).sieve(&pyramid, &(24.0..=24.0))
     };

@@ -47,6 +47,8 @@ pub struct Cascade {
     pub min_score: f32,
     /// How the model was made, as names and values.
     pub provenance: Vec<(String, String)>,
+    /// Whether boxes end at the image's border, as those of the labels did.
+    pub clips_boxes: bool,
 }
 
 /// How the windows on one object become one detection.

@@ -118,7 +118,9 @@ impl Scanner {
 
     /// One candidate for each object, from candidates given strongest first.
     pub fn merge(&self, candidates: Vec<Candidate>) -> Vec<Candidate> {
-        merge::merge(candidates, self.model.cascade().aspect)
+        let cascade = self.model.cascade();
+        let is_likely = |found: &Candidate| cascade.calibration.probability(found.score) > 0.5;
+        merge::drop_parts(merge::merge(candidates, cascade.aspect), cascade.aspect, is_likely)
     }
 
     fn sieve_steps(&self) -> usize {

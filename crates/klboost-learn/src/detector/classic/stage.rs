@@ -143,6 +143,7 @@ pub fn score(stage: &Step, patches: &Patches) -> Vec<f32> {
         calibration: Calibration { slope: 1.0, offset: 0.0 },
         min_score: 0.0,
         provenance: Vec::new(),
+        clips_boxes: false,
     };
     let scanner = Scanner::new(Model::new(alone).expect("the stage must be valid"));
     scanner.score_cuts(patches.pixels()).into_iter().flatten().collect()
