@@ -65,7 +65,8 @@ impl FalseAlarms {
         let rows: Vec<_> = of_objects.chain(of_background).chain(prior).collect();
         let inputs = Mat::from_fn(rows.len(), 2, |row, column| [rows[row].0, 1.0][column]);
         let (positive, weights): (Vec<_>, Vec<_>) = rows.iter().map(|row| (row.1, row.2)).unzip();
-        let mut fitted = col![1.0, 0.0];
+        // Newton's method stalls where every probability is already near 0 or 1.
+        let mut fitted = col![0.0, 0.0];
         fit_logistic(inputs.as_ref(), &positive, &weights, &mut fitted);
         // Beyond this range, probabilities would no longer keep the scores apart.
         let highest = rows.iter().map(|row| row.0).fold(0.0, f32::max);
