@@ -15,6 +15,7 @@ mod designs;
 mod examples;
 mod lessons;
 mod library;
+mod material;
 mod method;
 mod negatives;
 mod plan;
@@ -26,7 +27,10 @@ mod thresholds;
 mod trainer;
 mod trials;
 
-use std::{ops::ControlFlow, time::Duration};
+use std::{
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
 
 pub use dataset::{Dataset, ImageSource, Object, Scene};
 use klboost::{Model, cascade::Cascade};
@@ -34,9 +38,7 @@ pub use method::{Method, UnknownMethod};
 
 use self::{
     backgrounds::Backgrounds,
-    examples::Example,
-    library::Library,
-    plan::Plan,
+    material::Material,
     schedule::Schedule,
     trainer::{Share, Trainer},
 };
@@ -112,50 +114,32 @@ pub fn train(
     observer: &mut dyn Observer,
 ) -> Result<Trained, TrainingError> {
     if let Some(learner) = options.method.learner() {
-        let trainer = classic::Trainer::new(dataset, images, options)?;
-        return trainer.train(learner, &trainer.positives(), observer);
+        return classic::Trainer::new(dataset, images, options)?.train(learner, observer);
     }
-    let training_scenes = dataset.scenes.iter().filter(|scene| !scene.held_back);
-    let objects: Vec<_> = training_scenes.flat_map(|scene| &scene.objects).collect();
-    if objects.is_empty() {
-        return Err(TrainingError::NoObjects);
-    }
-    let mut plan = Plan::new(dataset, &objects, options);
+    let start = Instant::now();
+    let material = Material::gather(dataset, images, options)?;
+    let Material { plan, library, examples, .. } = &material;
     let steps = options.resume.as_ref().map_or(Vec::new(), |model| model.cascade().steps.clone());
     let cost = |(index, step): (usize, &plan::StepPlan)| {
         if index < steps.len() { 0.0 } else { step.cost() }
     };
     let schedule = Schedule::new(
+        start,
         &plan.steps.iter().enumerate().map(cost).collect::<Vec<_>>(),
         options.time_limit.map(|limit| limit.saturating_sub(options.time_spent)),
     );
 
-    let (library, seed) =
-        (Library::new(images, dataset.scenes.len(), plan.finest_spacing()), Seed(options.seed));
-    let [examples, held_examples] =
-        [false, true].map(|held| Example::gather(dataset, &library, &plan, held));
-    if examples.is_empty() {
-        return Err(TrainingError::NoObjects);
-    }
-    plan.mirror = symmetry::mirroring_helps(&examples, &plan);
+    let seed = Seed(options.seed);
     let [backgrounds, held_backgrounds] = [false, true]
-        .map(|held| Backgrounds::new(dataset, &library, &plan, held, seed.named("backgrounds")));
-    let training = Share { examples: &examples, backgrounds: &backgrounds };
+        .map(|held| Backgrounds::new(dataset, library, plan, held, seed.named("backgrounds")));
+    let training = Share { examples, backgrounds: &backgrounds };
     let held_back = Share {
-        examples: if held_examples.is_empty() { &examples } else { &held_examples },
+        examples: material.held_back_examples(),
         backgrounds: if held_backgrounds.is_empty() { &backgrounds } else { &held_backgrounds },
     };
 
-    let mut trainer = Trainer {
-        dataset,
-        plan: &plan,
-        training,
-        held_back,
-        schedule,
-        seed,
-        steps,
-        hurried: false,
-    };
+    let mut trainer =
+        Trainer { dataset, plan, training, held_back, schedule, seed, steps, hurried: false };
     while trainer.steps.len() < plan.steps.len() {
         trainer.add_step(observer)?;
         observer.checkpoint(&trainer.model());

@@ -17,12 +17,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Starts the clock, for steps of these relative costs.
-    pub fn new(costs: &[f32], limit: Option<Duration>) -> Self {
+    /// For steps of these relative costs, with the limit counted from `start`.
+    pub fn new(start: Instant, costs: &[f32], limit: Option<Duration>) -> Self {
         let total = costs.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         let part =
             |done: &mut f32, cost: &f32| Some(std::mem::replace(done, *done + cost / total)..*done);
-        Self { start: Instant::now(), limit, parts: costs.iter().scan(0.0, part).collect() }
+        Self { start, limit, parts: costs.iter().scan(0.0, part).collect() }
     }
 
     /// The share of all training that is done when this share of a step is.

@@ -14,11 +14,8 @@ use crate::{
     detector::{
         Dataset, ImageSource, Observer, Trained, TrainingError, TrainingOptions,
         backgrounds::Backgrounds,
-        examples::Example,
-        library::Library,
+        material::Material,
         negatives::{Pool, Source},
-        plan::Plan,
-        symmetry::mirroring_helps,
         thresholds::FalseAlarms,
         trials::run_trials,
     },
@@ -50,10 +47,7 @@ const LEARNING_SHARE: f32 = 0.85;
 pub struct Trainer<'a> {
     dataset: &'a Dataset,
     options: &'a TrainingOptions,
-    library: Library<'a>,
-    plan: Plan,
-    /// Of the training scenes, and of the held-back ones.
-    examples: [Vec<Example>; 2],
+    material: Material<'a>,
     view: View,
     start: Instant,
 }
@@ -69,26 +63,17 @@ impl<'a> Trainer<'a> {
         options: &'a TrainingOptions,
     ) -> Result<Self, TrainingError> {
         let start = Instant::now();
-        let training_scenes = dataset.scenes.iter().filter(|scene| !scene.held_back);
-        let objects: Vec<_> = training_scenes.flat_map(|scene| &scene.objects).collect();
-        if objects.is_empty() {
-            return Err(TrainingError::NoObjects);
-        }
-        let mut plan = Plan::new(dataset, &objects, options);
-        let library = Library::new(images, dataset.scenes.len(), plan.finest_spacing());
-        let examples = [false, true].map(|held| Example::gather(dataset, &library, &plan, held));
-        if examples[0].is_empty() {
-            return Err(TrainingError::NoObjects);
-        }
-        plan.mirror = mirroring_helps(&examples[0], &plan);
-        let view = view_for(plan.shape.aspect);
-        Ok(Self { dataset, options, library, plan, examples, view, start })
+        let material = Material::gather(dataset, images, options)?;
+        let view = view_for(material.plan.shape.aspect);
+        Ok(Self { dataset, options, material, view, start })
     }
 
     /// The aligned and mirrored patches of the more typical training examples.
     pub fn positives(&self) -> Patches {
         let rotation = self.options.rotation.map(f32::to_radians);
-        let draw = |seed| positives(&self.examples[0], &self.plan, &self.view, rotation, seed);
+        let draw = |seed| {
+            positives(&self.material.examples, &self.material.plan, &self.view, rotation, seed)
+        };
         let seed = self.seed("positives");
         self.typical(match self.options.curate {
             true => best_third([0, 1, 2].map(|index| draw(seed.child(index))), seed.0),
@@ -119,20 +104,16 @@ impl<'a> Trainer<'a> {
         (MOST_PASSES * backgrounds.extent_and_objects().0).min(MOST_MEGAPIXELS)
     }
 
-    /// Learns a detector of these [positives](Trainer::positives), or of a choice of them, on the
-    /// current `rayon` pool.
+    /// Learns a detector of the [positives](Trainer::positives), on the current `rayon` pool.
     ///
     /// # Errors
     /// If there is no background, or the observer stops it.
-    ///
-    /// # Panics
-    /// If the positives are not of the size that [`Trainer::positives`] gives.
     pub fn train(
         &self,
         learner: Learner,
-        positives: &Patches,
         observer: &mut dyn Observer,
     ) -> Result<Trained, TrainingError> {
+        let positives = &self.positives();
         let resumed = self.options.resume.as_ref().map(|model| model.cascade().steps.clone());
         let mut stages = resumed.unwrap_or_default();
         let backgrounds = self.backgrounds(false);
@@ -159,7 +140,11 @@ impl<'a> Trainer<'a> {
             return Err(TrainingError::NoBackground);
         }
         let hurried = !self.on_time();
-        Ok(Trained { cascade: self.calibrated(stages), mirrored: self.plan.mirror, hurried })
+        Ok(Trained {
+            cascade: self.calibrated(stages),
+            mirrored: self.material.plan.mirror,
+            hurried,
+        })
     }
 
     fn learn(
@@ -203,10 +188,11 @@ impl<'a> Trainer<'a> {
     fn calibrated(&self, stages: Vec<Step>) -> Cascade {
         let cascade = self.cascade(stages);
         let scanner = Scanner::new(model_of(cascade.clone()));
-        let examples = &self.examples[usize::from(!self.examples[1].is_empty())];
+        let examples = self.material.held_back_examples();
         let backgrounds = self.backgrounds(!self.backgrounds(true).is_empty());
 
-        let trials = run_trials(&scanner, examples, &self.plan, 300, self.seed("calibration"));
+        let trials =
+            run_trials(&scanner, examples, &self.material.plan, 300, self.seed("calibration"));
         let found: Vec<f32> = trials.iter().filter_map(|trial| trial.score).collect();
         let (megapixels, objects) = backgrounds.extent_and_objects();
         let objects = objects * found.len() as f32 / trials.len() as f32;
@@ -217,18 +203,18 @@ impl<'a> Trainer<'a> {
     fn cascade(&self, steps: Vec<Step>) -> Cascade {
         Cascade {
             landmark_names: Vec::new(),
-            min_size: self.plan.min_size.max(0.7 * self.view.object_size).round(),
+            min_size: self.material.plan.min_size.max(0.7 * self.view.object_size).round(),
             sizes_per_octave: SCALE_STEP.log2().recip(),
             merging: Merging::Mean { agreement: AGREEMENT },
-            ..self.plan.cascade(self.dataset, steps)
+            ..self.material.plan.cascade(self.dataset, steps)
         }
     }
 
     fn backgrounds(&self, held_back: bool) -> Backgrounds<'_> {
         Backgrounds::new(
             self.dataset,
-            &self.library,
-            &self.plan,
+            &self.material.library,
+            &self.material.plan,
             held_back,
             self.seed("backgrounds"),
         )
