@@ -13,7 +13,7 @@ use klboost_tools::{
     JobError, Method, Progress, Survey, Suspect, TrainJob, TrainSummary, TrainingProgress,
 };
 
-use crate::console::{ImageBar, counted, print, tell};
+use crate::console::{ImageBar, Warnings, counted, print, tell};
 use crate::eval::landmark_lines;
 
 const EXAMPLES: &str = "\
@@ -207,7 +207,7 @@ impl Progress for TrainingBar {
     }
 
     fn warn(&mut self, warning: &FileError) {
-        self.training.suspend(|| tell(format_args!("warning: {warning}")));
+        self.training.suspend(|| Warnings.warn(warning));
     }
 }
 

@@ -11,8 +11,7 @@ use klboost_files::read_model_with;
 use klboost_learn::tabular::TableModel;
 
 use crate::report::Page;
-use crate::tables::read_table_model;
-use crate::{JobError, Search, check_output};
+use crate::{JobError, check_output};
 
 /// Describes a model.
 #[derive(Clone, Debug, Default)]
@@ -44,21 +43,32 @@ impl Section {
     }
 }
 
+enum AnyModel {
+    Detector(Model),
+    Table(TableModel),
+}
+
 impl InspectJob {
     /// Reads the model, writes the report if one is wanted, and returns the description.
     ///
     /// # Errors
     /// If the model cannot be read, or the report cannot be written.
     pub fn run(&self) -> Result<Vec<Section>, JobError> {
-        if let Some(path) = &self.model
-            && read_model_with(path, |bytes| Ok(ModelKind::of(bytes)))? == Some(ModelKind::Table)
-        {
-            return self.run_on_table(&read_table_model(path)?);
+        let decode = |bytes: &[u8]| match ModelKind::of(bytes) {
+            Some(ModelKind::Table) => TableModel::from_bytes(bytes).map(AnyModel::Table),
+            _ => Model::from_bytes(bytes).map(AnyModel::Detector),
+        };
+        match self.model.as_deref().map(|path| read_model_with(path, decode)).transpose()? {
+            Some(AnyModel::Table(model)) => self.run_on_table(&model),
+            Some(AnyModel::Detector(model)) => self.run_on_detector(&model),
+            None => self.run_on_detector(&Model::face()),
         }
-        let model = Search { model: self.model.clone(), ..Search::default() }.load_model()?;
+    }
+
+    fn run_on_detector(&self, model: &Model) -> Result<Vec<Section>, JobError> {
         let cascade = model.cascade();
         let [pass_rates, provenance] = history(cascade);
-        let mut sections = vec![overview(&model), steps(cascade), pass_rates, provenance];
+        let mut sections = vec![overview(model), steps(cascade), pass_rates, provenance];
         sections.retain(|section| !section.rows.is_empty());
         if let Some(path) = &self.report {
             check_output(path, &self.model)?;

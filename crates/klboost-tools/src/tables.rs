@@ -4,16 +4,10 @@ mod fit;
 mod matching;
 mod predict;
 
-use std::path::Path;
-
 pub use fit::{FitJob, FitSummary};
-use klboost_files::{Column, FileError, read_model_with};
-use klboost_learn::tabular::{TableModel, Values};
+use klboost_files::Column;
+use klboost_learn::tabular::Values;
 pub use predict::PredictJob;
-
-pub(crate) fn read_table_model(path: &Path) -> Result<TableModel, FileError> {
-    read_model_with(path, TableModel::from_bytes)
-}
 
 fn values_of(column: &Column) -> Values<'_> {
     match column {

@@ -5,10 +5,12 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use klboost_files::{Column, FileError, Header, Reading, category_key, spreadsheet_text};
+use klboost_files::{
+    Column, FileError, Header, Reading, category_key, read_model_with, spreadsheet_text,
+};
 use klboost_learn::tabular::{Input, TableModel};
 
-use super::{matching, read_table_model, values_of};
+use super::{matching, values_of};
 use crate::workers::own_pool;
 use crate::{JobError, Progress, thread_count};
 
@@ -32,7 +34,7 @@ impl PredictJob {
     /// # Errors
     /// If a file cannot be read, the table lacks a column, or the output cannot be written.
     pub fn run(&self, output: &mut dyn Write, progress: &mut dyn Progress) -> Result<(), JobError> {
-        let model = read_table_model(&self.model)?;
+        let model = read_model_with(&self.model, TableModel::from_bytes)?;
         let (table, places) = matching::open_for(&model, &self.table, self.header)?;
         let reading = |input: &Input| {
             if input.is_categorical() { Reading::Categories } else { Reading::Numbers }
