@@ -1,7 +1,6 @@
 """KLBoosting as a scikit-learn classifier."""
 
 from numbers import Integral
-from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 import narwhals as nw
@@ -89,7 +88,7 @@ class KLBoostClassifier(ClassifierMixin, BaseEstimator):
     def save(self, path: FilePath) -> None:
         """Writes a model file for `klboost predict` and `klboost inspect`."""
         check_is_fitted(self, "classes_")
-        Path(path).write_bytes(self._model.to_bytes())
+        self._model.save(path)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,12 +1,14 @@
 //! The table classifier.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
+use klboost_files::write_whole;
 use klboost_learn::tabular::{Column, FitOptions, TableModel, Target, Values};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::{prelude::*, types::PyType};
 
-use crate::errors::value_error;
+use crate::errors::{file_error, value_error};
 use crate::supervise::supervise_pool;
 
 /// A column: numbers, or the names of categories and each row's place among them (-1 if missing).
@@ -79,11 +81,11 @@ impl Classifier {
         self.0.importances()
     }
 
-    fn to_bytes(&self) -> Vec<u8> {
-        self.0.to_bytes()
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        write_whole(&path, &self.0.to_bytes()).map_err(file_error)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Vec<u8>,)) {
-        (py.get_type::<Self>(), (self.to_bytes(),))
+        (py.get_type::<Self>(), (self.0.to_bytes(),))
     }
 }
